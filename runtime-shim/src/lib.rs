@@ -1,0 +1,1 @@
+//! The WebCL 1.0 API on OpenCL.

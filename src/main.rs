@@ -1,0 +1,3 @@
+//! The `webcl-validate` command.
+
+fn main() {}

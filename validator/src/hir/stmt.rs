@@ -1,0 +1,53 @@
+//! Statements.
+
+use super::{ExprId, Id, Initializer, VarId};
+use crate::source::Span;
+
+pub type StmtId = Id<Stmt>;
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+/// Conditions are values of any scalar or pointer type.
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    /// A value, or `void`, that is evaluated and dropped.
+    Expr(ExprId),
+    /// The declaration of a private variable. `local` and `constant` ones have no statement.
+    Declare(VarId, Option<Initializer>),
+    Block(Vec<StmtId>),
+    /// A whole `if`, `else if`, ... chain.
+    If {
+        arms: Vec<(ExprId, StmtId)>,
+        otherwise: Option<StmtId>,
+    },
+    /// `for`, `while` or, without `test_first`, `do`. A `for` loop's first clause precedes it in a block.
+    Loop {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        test_first: bool,
+        unroll: Option<Unroll>,
+    },
+    /// `value` is a promoted integer.
+    Switch {
+        value: ExprId,
+        body: StmtId,
+    },
+    /// A label of the innermost switch, at any depth within it: a `case` with its value in the
+    /// switch's type, extended like [`super::ExprKind::Int`], or `default`. It is always a direct
+    /// child of a block, and what it labels follows it there.
+    Label(Option<u64>),
+    Break,
+    Continue,
+    /// The value has the function's return type. It may be missing in any function; one of type
+    /// `void` is evaluated for its effects.
+    Return(Option<ExprId>),
+}
+
+/// `#pragma unroll`, with its count if it has one. `#pragma nounroll` is a count of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unroll(pub Option<u32>);
