@@ -1,0 +1,12 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["dist"] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ["**/*.ts"], extends: [typescript.configs.strict] },
+  { rules: { eqeqeq: ["error", "smart"], "prefer-const": "error" } },
+);

@@ -1,0 +1,1 @@
+export { constants as WebCL } from "./constants";
