@@ -1,8 +1,77 @@
 //! Checks OpenCL C 1.1 against the rules of WebCL.
+//!
+//! The source is untrusted: any text ends in a verdict, within the [`Limits`]. This crate does no
+//! I/O, keeps no global state and needs no OpenCL.
+//!
+//! ```
+//! use webcl_validator::{Options, Source, validate};
+//!
+//! let source = Source::new("skip.cl", "kernel void k(global int *a) { goto end; end: ; }");
+//! let validation = validate(&source, &Options::new());
+//! assert!(validation.program().is_none());
+//! for diagnostic in validation.diagnostics() {
+//!     eprintln!("{diagnostic}");
+//! }
+//! ```
 #![forbid(unsafe_code)]
 
+mod diagnostic;
 #[doc(hidden)]
 pub mod hir;
+mod limits;
+mod options;
+mod preprocess;
 mod source;
+mod token;
 
+#[doc(hidden)]
+pub use diagnostic::printable;
+pub use diagnostic::{Code, Diagnostic, Label, Severity, Style};
 pub use hir::Program;
+pub use limits::Limits;
+pub use options::{Extension, Options, UnknownExtension};
+pub use source::{Location, Source};
+
+use std::sync::Arc;
+
+use diagnostic::Sink;
+
+/// The verdict on a program.
+#[derive(Clone, Debug)]
+pub struct Validation {
+    diagnostics: Vec<Diagnostic>,
+    program: Option<Program>,
+}
+
+impl Validation {
+    /// Errors and warnings, in order of position.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The program, if there is no error.
+    pub fn program(&self) -> Option<&Program> {
+        self.program.as_ref()
+    }
+
+    /// The program, if there is no error.
+    pub fn into_program(self) -> Option<Program> {
+        self.program
+    }
+}
+
+/// Preprocesses, parses and checks a program.
+pub fn validate(source: &Source, options: &Options) -> Validation {
+    let mut sink = Sink::new(source.clone(), &options.limits);
+    let tree: Option<hir::Tree> = preprocess::preprocess(source, options, &mut sink).and(None);
+    let tree = tree.filter(|_| !sink.has_errors());
+    let (diagnostics, sources) = sink.finish();
+    let program = tree.map(|mut tree| {
+        tree.sources = Arc::new(sources);
+        Program { tree }
+    });
+    Validation {
+        diagnostics,
+        program,
+    }
+}

@@ -1,0 +1,3 @@
+//! Codes for calls of built-in functions.
+
+codes! {}

@@ -1,0 +1,3 @@
+//! Codes of the parser and the type checker.
+
+codes! {}

@@ -1,0 +1,3 @@
+//! Codes of the lexer and the preprocessor.
+
+codes! {}
