@@ -15,6 +15,8 @@
 //! ```
 #![forbid(unsafe_code)]
 
+#[doc(hidden)]
+pub mod builtins;
 mod diagnostic;
 #[doc(hidden)]
 pub mod hir;
