@@ -1,1 +1,3 @@
-export { constants as WebCL } from "./constants";
+export { installGlobals } from "./install-globals";
+export { loadKernel, type LoadKernelOptions } from "./load-kernel";
+export * from "./webcl";

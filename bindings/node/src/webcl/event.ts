@@ -1,0 +1,64 @@
+import { addon } from "./addon";
+import { schedule } from "./callbacks";
+import type { Answer } from "./constants";
+import type { WebCLContext } from "./context";
+import { toCallback, toInt, toUint } from "./convert";
+import { Handle, release, toHandle, WebCLObject } from "./object";
+import type { WebCLCommandQueue } from "./queue";
+import { deliverReads } from "./reads";
+
+/** Runs on the event loop, and may not make blocking calls. Only `setCallback` passes the event. */
+export type WebCLCallback = (event?: WebCLEvent) => void;
+
+interface EventInfo {
+  EVENT_COMMAND_QUEUE: WebCLCommandQueue | null;
+  EVENT_CONTEXT: WebCLContext;
+}
+
+/** The progress of one command. */
+export class WebCLEvent extends WebCLObject {
+  /** Makes an empty event, for one `enqueue` call to fill in. `handle` is for this package alone. */
+  constructor(handle?: unknown) {
+    super(handle instanceof Handle ? handle : new Handle("WebCLEvent", addon().createEvent(), []));
+  }
+
+  getInfo<Name extends number>(name: Name): Answer<Name, EventInfo> {
+    const answer = toHandle(this, "WebCLEvent").query(name) as Answer<Name, EventInfo>;
+    deliverReads();
+    return answer;
+  }
+
+  /** A time in nanoseconds, once the command is complete, if its queue has `QUEUE_PROFILING_ENABLE`. */
+  getProfilingInfo(name: number): number {
+    const time = addon().profilingInfo(toHandle(this, "WebCLEvent").id, toUint(name, "name"));
+    deliverReads();
+    return time;
+  }
+
+  /** Calls `notify` once the command has completed or failed. The status must be `COMPLETE`. */
+  setCallback(commandExecCallbackType: number, notify: (event: WebCLEvent) => void): void {
+    const event = toHandle(this, "WebCLEvent");
+    const callback = toCallback<WebCLEvent>(notify, "notify");
+    const status = toUint(commandExecCallbackType, "commandExecCallbackType");
+    schedule(() => callback(this), [event], (ticket) => addon().setCallback(event.id, status, ticket));
+  }
+
+  /** Callbacks that have not run yet never will. */
+  release(): void {
+    release(this, "WebCLEvent");
+  }
+}
+
+/** An event that the program completes, to hold commands back until then. */
+export class WebCLUserEvent extends WebCLEvent {
+  /** These come from `WebCLContext.createUserEvent`. */
+  constructor(handle: unknown) {
+    if (!(handle instanceof Handle)) throw new TypeError("Illegal constructor: WebCLUserEvent");
+    super(handle);
+  }
+
+  /** Sets `COMPLETE`, or a negative number to fail the commands that wait for this event. */
+  setStatus(executionStatus: number): void {
+    addon().setStatus(toHandle(this, "WebCLEvent").id, toInt(executionStatus, "executionStatus"));
+  }
+}
