@@ -20,6 +20,7 @@ pub mod builtins;
 mod diagnostic;
 #[doc(hidden)]
 pub mod hir;
+mod lexer;
 mod limits;
 mod options;
 mod preprocess;

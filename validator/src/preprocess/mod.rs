@@ -1,14 +1,34 @@
-//! The C99 preprocessor.
+//! The C99 preprocessor, without a file system.
+//!
+//! Work is linear in the source and in the budget for expansion, to which every token that a macro
+//! reads or makes is charged. The only recursion is into macro arguments and `#if` operands, and the
+//! nesting limit bounds it.
 
-use crate::diagnostic::Sink;
-use crate::token::{Interner, Token};
+mod condition;
+mod define;
+mod directive;
+mod expand;
+mod pragma;
+mod predefined;
+mod stray;
+mod substitute;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Code, Report, Sink, quote};
+use crate::lexer::Lexer;
+use crate::source::{Span, Splices};
+use crate::token::{Interner, Symbol, Token, TokenKind, sym};
 use crate::{Options, Source};
+use define::Macros;
+use directive::Conditional;
+use expand::Active;
+pub(crate) use predefined::PREDEFINED;
 
-pub(crate) struct Predefined {
-    pub name: &'static str,
-}
-
-pub(crate) const PREDEFINED: &[Predefined] = &[];
+/// WebCL 1.0, 4.3: identifiers have fewer than 256 characters.
+const LONGEST_IDENTIFIER: usize = 255;
 
 /// A program after preprocessing.
 pub(crate) struct Preprocessed {
@@ -19,6 +39,185 @@ pub(crate) struct Preprocessed {
 }
 
 /// Gives `None` after an error that leaves the tokens not worth parsing.
-pub(crate) fn preprocess(_: &Source, _: &Options, _: &mut Sink) -> Option<Preprocessed> {
-    None
+pub(crate) fn preprocess(
+    source: &Source,
+    options: &Options,
+    sink: &mut Sink,
+) -> Option<Preprocessed> {
+    let defines = options.defines.iter();
+    let size = source.text().len() + defines.map(|(a, b)| a.len() + b.len()).sum::<usize>();
+    let limit = options.limits.source_bytes;
+    if size > limit {
+        let message = format!("the source size is {size} bytes, and the limit is {limit}");
+        sink.report(Code::SourceLimit, Span::default(), message)
+            .help("split the program, or pass large tables in buffers");
+        return None;
+    }
+    let (text, splices) = Splices::apply(source.text());
+    sink.sources.set_splices(splices);
+    let mut preprocessor = Preprocessor {
+        options,
+        sink,
+        lexer: Lexer::new(&text),
+        names: Interner::new(),
+        macros: Macros::new(options.extensions),
+        pending: Vec::new(),
+        active: Vec::new(),
+        scratch: Vec::new(),
+        line: Vec::new(),
+        conditionals: Vec::new(),
+        budget: options.limits.expansion_tokens,
+        depth: 0,
+        counter: 0,
+        carried_space: 0,
+        in_condition: false,
+        is_damaged: false,
+        reported: FxHashSet::default(),
+    };
+    let tokens = preprocessor.run(text.len() / 4).ok()?;
+    let names = preprocessor.names;
+    (!preprocessor.is_damaged).then_some(Preprocessed { tokens, names })
+}
+
+/// A limit was passed, and has been reported.
+struct Stop;
+
+type Result<T = ()> = std::result::Result<T, Stop>;
+
+struct Preprocessor<'a> {
+    options: &'a Options,
+    sink: &'a mut Sink,
+    lexer: Lexer<'a>,
+    names: Interner,
+    macros: Macros,
+    /// Tokens to read before the lexer's, last first. An `Eof` fences off an argument or a line.
+    pending: Vec<Token>,
+    /// The macros that are being expanded, outermost first.
+    active: Vec<Active>,
+    /// A stack of the arguments and results of calls in progress.
+    scratch: Vec<Token>,
+    /// A buffer for the tokens of a directive.
+    line: Vec<Token>,
+    conditionals: Vec<Conditional>,
+    /// Tokens that expansion may still handle.
+    budget: usize,
+    /// Arguments that are being expanded.
+    depth: u32,
+    /// The next value of `__COUNTER__`.
+    counter: u32,
+    /// The spacing of a macro that expanded to nothing, for the next token.
+    carried_space: u8,
+    in_condition: bool,
+    /// Tokens are missing or wrong, so that a parser would report only the consequences.
+    is_damaged: bool,
+    /// Long identifiers and odd spaces, each of which is reported once.
+    reported: FxHashSet<Symbol>,
+}
+
+impl Preprocessor<'_> {
+    fn run(&mut self, expected_tokens: usize) -> Result<Vec<Token>> {
+        for (name, value) in &self.options.defines {
+            self.define_from_options(name, value);
+        }
+        let mut tokens = Vec::with_capacity(expected_tokens);
+        loop {
+            // Most tokens go straight from the lexer to the output.
+            let token = if self.pending.is_empty() && self.active.is_empty() {
+                let token = self.lexer.next(&mut self.names);
+                match token.kind {
+                    TokenKind::Ident if self.macros.is_macro(token.symbol) => {
+                        self.pending.push(token);
+                        continue;
+                    }
+                    TokenKind::Hash if token.has(Token::LINE_START) => {
+                        self.directive(token)?;
+                        continue;
+                    }
+                    _ => token,
+                }
+            } else {
+                self.next_expanded()?
+            };
+            match token.kind {
+                TokenKind::Ident if token.has(Token::LONG) => {
+                    self.check_length(token);
+                    tokens.push(token);
+                }
+                TokenKind::Ident if token.symbol == sym::U_PRAGMA => self.pragma_operator(token)?,
+                TokenKind::Stray | TokenKind::Hash | TokenKind::HashHash => {
+                    self.report_stray(token);
+                    self.check_errors()?;
+                }
+                TokenKind::Eof => {
+                    self.check_closed();
+                    // "Unexpected end" is best shown just after the last token.
+                    let span = tokens
+                        .last()
+                        .map_or(token.span, |last: &Token| last.span.after());
+                    tokens.push(Token { span, ..token });
+                    return Ok(tokens);
+                }
+                _ => tokens.push(token),
+            }
+        }
+    }
+
+    fn check_closed(&mut self) {
+        if let Some(span) = self.lexer.unclosed_comment {
+            self.damage(Code::Unterminated, span, "this comment is never closed")
+                .help("end it with `*/`");
+        } else if let Some(open) = self.conditionals.pop() {
+            self.damage(
+                Code::Unterminated,
+                open.span,
+                "this conditional is never closed",
+            )
+            .help("end it with `#endif`");
+        }
+    }
+
+    fn check_length(&mut self, name: Token) {
+        let text = self.names.text(name.symbol);
+        if text.len() > LONGEST_IDENTIFIER && self.reported.insert(name.symbol) {
+            let message = format!(
+                "this identifier has {} characters, and WebCL allows {LONGEST_IDENTIFIER}",
+                text.len()
+            );
+            self.sink
+                .report(Code::LongIdentifier, name.span, message)
+                .help("use a shorter name");
+        }
+    }
+
+    /// Stops once there are more errors than will be shown.
+    fn check_errors(&self) -> Result {
+        if self.sink.is_full() {
+            Err(Stop)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reports an error after which the program is not parsed.
+    fn damage(&mut self, code: Code, span: Span, message: impl Into<String>) -> Report<'_> {
+        self.is_damaged = true;
+        self.sink.report(code, span, message)
+    }
+
+    fn quoted(&self, token: Token) -> String {
+        quote(token.spelling(&self.names))
+    }
+
+    /// The tokens of text that is not in the source, all at `span`.
+    fn lex_apart(&mut self, text: &str, span: Span) -> Vec<Token> {
+        let mut lexer = Lexer::new(text);
+        let mut tokens = Vec::new();
+        loop {
+            let token = lexer.next(&mut self.names);
+            if token.kind == TokenKind::Eof {
+                return tokens;
+            }
+            tokens.push(Token { span, ..token });
+        }
+    }
 }

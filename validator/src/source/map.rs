@@ -1,13 +1,13 @@
 //! Spans that survive macro expansion.
 //!
-//! Each end of a [`Span`] is either a byte offset in the source or, with the top bit set, one token
+//! Each end of a [`Span`] is either a byte offset in the spliced text or, with the top bit set, one token
 //! of one macro expansion: an expansion takes as many numbers as the macro's body has tokens. So a
 //! span is two words, joining spans needs no table, and the way back through the expansions is
 //! worked out only when a diagnostic asks. A macro's arguments keep the spans they came with.
 
 use std::ops::Range;
 
-use super::{Location, Source};
+use super::{Location, Source, Splices};
 use crate::diagnostic::{Code, Diagnostic, quote};
 
 const EXPANDED: u32 = 1 << 31;
@@ -96,6 +96,7 @@ pub(crate) struct LineMark {
 #[derive(Debug)]
 pub struct SourceMap {
     source: Source,
+    splices: Splices,
     definitions: Vec<Definition>,
     expansions: Vec<Expansion>,
     next: u32,
@@ -106,6 +107,7 @@ impl SourceMap {
     pub(crate) fn new(source: Source) -> Self {
         Self {
             source,
+            splices: Splices::default(),
             definitions: Vec::new(),
             expansions: Vec::new(),
             next: EXPANDED,
@@ -160,6 +162,10 @@ impl SourceMap {
         diagnostic
     }
 
+    pub(crate) fn set_splices(&mut self, splices: Splices) {
+        self.splices = splices;
+    }
+
     pub(crate) fn define(&mut self, definition: Definition) -> u32 {
         self.definitions.push(definition);
         self.definitions.len() as u32 - 1
@@ -171,12 +177,12 @@ impl SourceMap {
     pub(crate) fn expand(&mut self, definition: u32, tokens: usize, call: Span) -> Span {
         let first = self.next;
         self.next += tokens as u32;
-        let outermost = self.range(call);
+        let outermost = self.outermost(call);
         self.expansions.push(Expansion {
             first,
             definition,
             call,
-            outermost: outermost.start as u32..outermost.end as u32,
+            outermost,
         });
         Span {
             start: first,
@@ -198,15 +204,21 @@ impl SourceMap {
     }
 
     /// The bytes at [`SourceMap::location`].
-    #[inline]
     pub(crate) fn range(&self, span: Span) -> Range<usize> {
+        let spliced = self.outermost(span);
+        let end = self.splices.end(spliced.end);
+        self.splices.start(spliced.start).min(end)..end
+    }
+
+    #[inline]
+    fn outermost(&self, span: Span) -> Range<u32> {
         let cover = |end: u32| match self.expansion(end) {
             Some(expansion) => expansion.outermost.clone(),
             None => end..end,
         };
         // A macro can put its arguments in any order, so either end may come first.
         let (start, end) = (cover(span.start), cover(span.end));
-        start.start.min(end.start) as usize..start.end.max(end.end) as usize
+        start.start.min(end.start)..start.end.max(end.end)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 mod decode;
 mod lines;
 mod map;
+mod splice;
 
 use std::fmt;
 use std::ops::Range;
@@ -11,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 use lines::Lines;
 pub(crate) use map::{Definition, LineMark};
 pub use map::{SourceMap, Span};
+pub(crate) use splice::Splices;
 
 /// A program's text, with the name that diagnostics give it. Cheap to clone.
 ///

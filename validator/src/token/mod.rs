@@ -28,6 +28,13 @@ impl Token {
     pub const PAINTED: u8 = 4;
     /// It was spelt as a digraph.
     pub const DIGRAPH: u8 = 8;
+    /// Its spelling is so long that a copy costs more than one token of the budget.
+    pub const LONG: u8 = 16;
+
+    #[inline]
+    pub fn has(self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
 
     /// Whether this is the identifier or keyword `name`.
     #[inline]
