@@ -1,0 +1,103 @@
+//! What a host knows when it enqueues a kernel, and the variant that follows from it.
+
+use smallvec::SmallVec;
+
+/// The value of one of the author's parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Arg {
+    /// A scalar integer's bits. Those above the width of its type are ignored.
+    Integer(u64),
+    /// The size in bytes of a buffer or of `local` memory, as the size parameter gives it to the kernel.
+    Memory(u64),
+    /// An image.
+    Image {
+        /// In pixels.
+        width: u64,
+        /// In pixels.
+        height: u64,
+        /// OpenCL's `cl_channel_type`.
+        channel_type: u32,
+    },
+    /// Anything else, or a value that the host does not know.
+    Other,
+}
+
+/// One launch of a kernel. The variant chosen for it is safe only if all of this is true.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch<'a> {
+    pub(crate) args: &'a [Arg],
+    pub(crate) global: [u64; 3],
+    pub(crate) offset: [u64; 3],
+    pub(crate) local: Option<[u64; 3]>,
+    pub(crate) distinct: bool,
+    pub(crate) cpu: bool,
+}
+
+impl<'a> Launch<'a> {
+    /// A launch with one [`Arg`] for each of the author's parameters. Unused dimensions have size 1.
+    pub fn new(args: &'a [Arg], global_size: [u64; 3]) -> Self {
+        Self {
+            args,
+            global: global_size,
+            offset: [0; 3],
+            local: None,
+            distinct: false,
+            cpu: false,
+        }
+    }
+
+    /// The global offset; zero by default.
+    #[must_use]
+    pub fn offset(mut self, offset: [u64; 3]) -> Self {
+        self.offset = offset;
+        self
+    }
+
+    /// The work-group size, unless the driver chooses it.
+    #[must_use]
+    pub fn local_size(mut self, size: Option<[u64; 3]>) -> Self {
+        self.local = size;
+        self
+    }
+
+    /// States that no argument which the kernel [may write](crate::ArgInfo::written) shares memory
+    /// with another argument.
+    #[must_use]
+    pub fn distinct_buffers(mut self, distinct: bool) -> Self {
+        self.distinct = distinct;
+        self
+    }
+
+    /// Says that the device is a CPU. This affects speed only.
+    #[must_use]
+    pub fn on_cpu(mut self, cpu: bool) -> Self {
+        self.cpu = cpu;
+        self
+    }
+}
+
+/// Names a form of one kernel that lacks the checks which some launch proved needless.
+///
+/// It is cheap to compare and hash, so it can key a cache of built programs. It has meaning only
+/// for the [`Rewritten`](crate::Rewritten) that chose it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub(crate) kernel: usize,
+    pub(crate) cpu: bool,
+    /// One bit for each of the kernel's launch conditions.
+    pub(crate) holds: SmallVec<[u64; 2]>,
+}
+
+impl Variant {
+    /// Whether this variant may run a launch for which `chosen` was selected.
+    pub fn is_safe_for(&self, chosen: &Self) -> bool {
+        self.kernel == chosen.kernel
+            && self.holds.len() == chosen.holds.len()
+            && self
+                .holds
+                .iter()
+                .zip(&chosen.holds)
+                .all(|(needs, has)| needs & !has == 0)
+    }
+}
