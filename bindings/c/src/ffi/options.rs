@@ -1,0 +1,132 @@
+//! `clv_options`.
+
+use std::ffi::c_char;
+use std::mem;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use webcl_rewriter::SizeUnit;
+
+use super::{Error, Result, status, string};
+use crate::Settings;
+
+const SIZES_IN_ELEMENTS: u32 = 1;
+const ZERO_LOCAL_MEMORY: u32 = 2;
+const PROVE: u32 = 3;
+const REPORT_FAULTS: u32 = 4;
+const LOOP_BUDGET: u32 = 5;
+const USE_CALLER_STACK: u32 = 6;
+const SOURCE_BYTES: u32 = 0x100;
+const NESTING: u32 = 0x101;
+const EXPANSION_TOKENS: u32 = 0x102;
+const TYPE_BYTES: u32 = 0x103;
+const PRIVATE_BYTES: u32 = 0x104;
+const LOCAL_BYTES: u32 = 0x105;
+const CONSTANT_BYTES: u32 = 0x106;
+const INLINED_SIZE: u32 = 0x107;
+const CALL_DEPTH: u32 = 0x108;
+const DIAGNOSTICS: u32 = 0x109;
+
+#[derive(Default)]
+pub(super) struct Options(Mutex<Settings>);
+
+impl Options {
+    pub(super) fn settings(&self) -> Settings {
+        self.lock().clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Settings> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn clvCreateOptions() -> Box<Options> {
+    Box::default()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn clvReleaseOptions(options: Option<Box<Options>>) {
+    drop(options);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn clvSetOption(options: Option<&Options>, option: u32, value: u64) -> i32 {
+    status(|| {
+        let mut settings = options.ok_or(Error::InvalidValue)?.lock();
+        if option >= SOURCE_BYTES {
+            set_limit(&mut settings, option, value)
+        } else {
+            set_option(&mut settings, option, value)
+        }
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clvEnableExtension(options: Option<&Options>, name: *const c_char) -> i32 {
+    status(|| {
+        // SAFETY: the header asks for a string.
+        let name = unsafe { string(name) }?;
+        let extension = name.parse().map_err(|_| Error::InvalidValue)?;
+        update(options, |settings| settings.enable(extension))
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clvDefineMacro(options: Option<&Options>, define: *const c_char) -> i32 {
+    status(|| {
+        // SAFETY: the header asks for a string.
+        let define = unsafe { string(define) }?;
+        update(options, |settings| settings.define(define))
+    })
+}
+
+fn update(options: Option<&Options>, change: impl FnOnce(Settings) -> Settings) -> Result<()> {
+    let mut settings = options.ok_or(Error::InvalidValue)?.lock();
+    *settings = change(mem::take(&mut settings));
+    Ok(())
+}
+
+fn set_option(settings: &mut Settings, option: u32, value: u64) -> Result<()> {
+    let is_on = match value {
+        0 | 1 => Ok(value == 1),
+        _ => Err(Error::InvalidValue),
+    };
+    let rewriting = settings.rewriting.clone();
+    match option {
+        SIZES_IN_ELEMENTS if is_on? => settings.size_unit = SizeUnit::Elements,
+        SIZES_IN_ELEMENTS => settings.size_unit = SizeUnit::Bytes,
+        ZERO_LOCAL_MEMORY => settings.rewriting = rewriting.zero_local_memory(is_on?),
+        PROVE => settings.rewriting = rewriting.prove(is_on?),
+        REPORT_FAULTS => settings.rewriting = rewriting.report_faults(is_on?),
+        LOOP_BUDGET => settings.rewriting = rewriting.loop_budget((value > 0).then_some(value)),
+        USE_CALLER_STACK => settings.stack.use_callers = is_on?,
+        _ => return Err(Error::InvalidValue),
+    }
+    Ok(())
+}
+
+fn set_limit(settings: &mut Settings, limit: u32, value: u64) -> Result<()> {
+    let size = usize::try_from(value).unwrap_or(usize::MAX);
+    let depth = u32::try_from(value).unwrap_or(u32::MAX);
+    let limits = settings.limits.clone();
+    settings.limits = match limit {
+        SOURCE_BYTES => limits.source_bytes(size),
+        EXPANSION_TOKENS => limits.expansion_tokens(size),
+        TYPE_BYTES => limits.type_bytes(value),
+        PRIVATE_BYTES => limits.private_bytes(value),
+        LOCAL_BYTES => limits.local_bytes(value),
+        CONSTANT_BYTES => limits.constant_bytes(value),
+        INLINED_SIZE => limits.inlined_size(value),
+        DIAGNOSTICS => limits.diagnostics(size),
+        NESTING => {
+            settings.stack.nesting = depth;
+            limits.nesting(depth)
+        }
+        CALL_DEPTH => {
+            settings.stack.call_depth = depth;
+            limits.call_depth(depth)
+        }
+        _ => return Err(Error::InvalidValue),
+    };
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Diagnostics as the Khronos validator's flat list, in which notes are messages of their own.
+
+use std::ops::Range;
+
+use webcl_validator::{Code, Diagnostic, Location};
+
+/// `clv_program_log_level`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub enum Level {
+    /// Adds to the last warning or error.
+    Note = 0,
+    /// Does not refuse the program.
+    Warning = 1,
+    /// Refuses the program.
+    Error = 2,
+}
+
+/// One entry of the log.
+#[derive(Debug)]
+pub struct Message {
+    /// How grave it is.
+    pub level: Level,
+    /// One line.
+    pub text: String,
+    pub(crate) code: Code,
+    pub(crate) location: Option<Location>,
+}
+
+impl Message {
+    /// The bytes of the line on which the message's span starts, without the line's ending.
+    pub fn line(&self, source: &str) -> Option<Range<usize>> {
+        let (before, after) = source.split_at_checked(self.location?.range().start)?;
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let end = before.len() + after.find(['\r', '\n']).unwrap_or(after.len());
+        Some(start..end)
+    }
+}
+
+pub(crate) fn flatten(diagnostics: &[Diagnostic]) -> Vec<Message> {
+    let mut log = Vec::new();
+    for diagnostic in diagnostics {
+        let mut add = |level: Level, text: &str, location: Option<Location>| {
+            log.push(Message {
+                level,
+                text: text.to_owned(),
+                code: diagnostic.code(),
+                location,
+            });
+        };
+        let level = if diagnostic.is_error() {
+            Level::Error
+        } else {
+            Level::Warning
+        };
+        add(level, diagnostic.message(), Some(diagnostic.location()));
+        for label in diagnostic.labels() {
+            add(Level::Note, label.message(), Some(label.location()));
+        }
+        let notes = diagnostic.notes().iter().map(String::as_str);
+        for note in notes.chain(diagnostic.help()) {
+            add(Level::Note, note, None);
+        }
+    }
+    log
+}
