@@ -1,3 +1,66 @@
 //! The `webcl-validate` command.
 
-fn main() {}
+mod args;
+mod check;
+mod inputs;
+mod libclang;
+mod output;
+mod parallel;
+mod report;
+mod rules;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::Args;
+use check::Checker;
+use output::Destination;
+use report::Reporter;
+
+/// The exit status. Of several inputs, the worst counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    #[default]
+    Accepted = 0,
+    Rejected = 1,
+    /// Wrong usage, or a file that could not be read or written.
+    Failed = 2,
+}
+
+fn main() -> ExitCode {
+    let status = run(&Args::parse()).unwrap_or_else(|problem| {
+        output::complain(&problem);
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(args: &Args) -> Result<Status, String> {
+    if let Some(shell) = args.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(
+            shell,
+            &mut Args::command(),
+            env!("CARGO_BIN_NAME"),
+            &mut script,
+        );
+        Destination::Stdout.write(&script)?;
+        return Ok(Status::Accepted);
+    }
+    if let Some(name) = &args.explain {
+        Destination::Stdout.write(rules::explain(name)?.as_bytes())?;
+        return Ok(Status::Accepted);
+    }
+    let inputs = inputs::gather(&args.paths);
+    args.check_usage(inputs.len())?;
+    let destination = Destination::new(args.output.as_deref(), &inputs)?;
+    let checker = Checker::new(args)?;
+    let mut reporter = Reporter::new(args);
+    parallel::map_in_order(
+        &inputs,
+        |input| checker.check(input),
+        |outcome| reporter.add(outcome),
+    );
+    reporter.finish(&destination)
+}

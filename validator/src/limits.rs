@@ -67,3 +67,12 @@ limits! {
     /// Errors to report before giving up, and likewise warnings. At least one error is reported.
     diagnostics: usize = 50, at most 1 << 16;
 }
+
+impl Limits {
+    /// How much of a file is worth reading. In any encoding, this many bytes are more than the limit
+    /// on source size, so a host can stop there and still get the right verdict.
+    pub fn file_bytes(&self) -> u64 {
+        // UTF-32, with a byte order mark.
+        4 * (self.source_bytes as u64 + 2)
+    }
+}

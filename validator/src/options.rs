@@ -11,6 +11,7 @@ pub struct Options {
     pub(crate) extensions: Extensions,
     pub(crate) defines: Vec<(String, String)>,
     pub(crate) limits: Limits,
+    pub(crate) single_precision_constants: bool,
 }
 
 impl Options {
@@ -32,6 +33,14 @@ impl Options {
     #[must_use]
     pub fn define(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.defines.push((name.into(), value.into()));
+        self
+    }
+
+    /// Makes an unsuffixed `1.0` a `float` even where there is `double`, as
+    /// `-cl-single-precision-constant` does.
+    #[must_use]
+    pub fn single_precision_constants(mut self, on: bool) -> Self {
+        self.single_precision_constants = on;
         self
     }
 

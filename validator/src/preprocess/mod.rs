@@ -48,7 +48,7 @@ pub(crate) fn preprocess(
     let size = source.text().len() + defines.map(|(a, b)| a.len() + b.len()).sum::<usize>();
     let limit = options.limits.source_bytes;
     if size > limit {
-        let message = format!("the source size is {size} bytes, and the limit is {limit}");
+        let message = format!("the source size passes the limit of {limit} bytes");
         sink.report(Code::SourceLimit, Span::default(), message)
             .help("split the program, or pass large tables in buffers");
         return None;

@@ -45,6 +45,7 @@ macro_rules! codes {
 }
 
 mod builtins;
+mod command;
 mod language;
 mod limits;
 mod preprocessor;
@@ -56,6 +57,7 @@ const GROUPS: &[(&str, &[Code])] = &[
     ("Built-in functions", builtins::ALL),
     ("Limits", limits::ALL),
     ("Rewriting and running", rewriter::ALL),
+    ("The command", command::ALL),
 ];
 
 struct Rule {
