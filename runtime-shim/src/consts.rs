@@ -1,0 +1,192 @@
+//! The specification's numbers for the names of queries, and for the answers that have no type
+//! of their own.
+
+macro_rules! constants {
+    ($type:ty, $doc:literal, { $($name:ident = $value:literal,)* }) => {
+        $(#[doc = $doc] pub const $name: $type = $value;)*
+    };
+}
+
+constants!(u32, "A query of [`Platform::info`](crate::Platform::info).", {
+    PLATFORM_PROFILE = 0x0900,
+    PLATFORM_VERSION = 0x0901,
+    PLATFORM_NAME = 0x0902,
+    PLATFORM_VENDOR = 0x0903,
+    PLATFORM_EXTENSIONS = 0x0904,
+});
+
+constants!(u32, "A query of [`Device::info`](crate::Device::info).", {
+    DEVICE_TYPE = 0x1000,
+    DEVICE_VENDOR_ID = 0x1001,
+    DEVICE_MAX_COMPUTE_UNITS = 0x1002,
+    DEVICE_MAX_WORK_ITEM_DIMENSIONS = 0x1003,
+    DEVICE_MAX_WORK_GROUP_SIZE = 0x1004,
+    DEVICE_MAX_WORK_ITEM_SIZES = 0x1005,
+    DEVICE_PREFERRED_VECTOR_WIDTH_CHAR = 0x1006,
+    DEVICE_PREFERRED_VECTOR_WIDTH_SHORT = 0x1007,
+    DEVICE_PREFERRED_VECTOR_WIDTH_INT = 0x1008,
+    DEVICE_PREFERRED_VECTOR_WIDTH_LONG = 0x1009,
+    DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT = 0x100A,
+    DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE = 0x100B,
+    DEVICE_MAX_CLOCK_FREQUENCY = 0x100C,
+    DEVICE_ADDRESS_BITS = 0x100D,
+    DEVICE_MAX_READ_IMAGE_ARGS = 0x100E,
+    DEVICE_MAX_WRITE_IMAGE_ARGS = 0x100F,
+    DEVICE_MAX_MEM_ALLOC_SIZE = 0x1010,
+    DEVICE_IMAGE2D_MAX_WIDTH = 0x1011,
+    DEVICE_IMAGE2D_MAX_HEIGHT = 0x1012,
+    DEVICE_IMAGE3D_MAX_WIDTH = 0x1013,
+    DEVICE_IMAGE3D_MAX_HEIGHT = 0x1014,
+    DEVICE_IMAGE3D_MAX_DEPTH = 0x1015,
+    DEVICE_IMAGE_SUPPORT = 0x1016,
+    DEVICE_MAX_PARAMETER_SIZE = 0x1017,
+    DEVICE_MAX_SAMPLERS = 0x1018,
+    DEVICE_MEM_BASE_ADDR_ALIGN = 0x1019,
+    DEVICE_SINGLE_FP_CONFIG = 0x101B,
+    DEVICE_GLOBAL_MEM_CACHE_TYPE = 0x101C,
+    DEVICE_GLOBAL_MEM_CACHELINE_SIZE = 0x101D,
+    DEVICE_GLOBAL_MEM_CACHE_SIZE = 0x101E,
+    DEVICE_GLOBAL_MEM_SIZE = 0x101F,
+    DEVICE_MAX_CONSTANT_BUFFER_SIZE = 0x1020,
+    DEVICE_MAX_CONSTANT_ARGS = 0x1021,
+    DEVICE_LOCAL_MEM_TYPE = 0x1022,
+    DEVICE_LOCAL_MEM_SIZE = 0x1023,
+    DEVICE_ERROR_CORRECTION_SUPPORT = 0x1024,
+    DEVICE_PROFILING_TIMER_RESOLUTION = 0x1025,
+    DEVICE_ENDIAN_LITTLE = 0x1026,
+    DEVICE_AVAILABLE = 0x1027,
+    DEVICE_COMPILER_AVAILABLE = 0x1028,
+    DEVICE_EXECUTION_CAPABILITIES = 0x1029,
+    DEVICE_QUEUE_PROPERTIES = 0x102A,
+    DEVICE_NAME = 0x102B,
+    DEVICE_VENDOR = 0x102C,
+    DRIVER_VERSION = 0x102D,
+    DEVICE_PROFILE = 0x102E,
+    DEVICE_VERSION = 0x102F,
+    DEVICE_EXTENSIONS = 0x1030,
+    DEVICE_PLATFORM = 0x1031,
+    DEVICE_DOUBLE_FP_CONFIG = 0x1032,
+    DEVICE_HALF_FP_CONFIG = 0x1033,
+    DEVICE_PREFERRED_VECTOR_WIDTH_HALF = 0x1034,
+    DEVICE_HOST_UNIFIED_MEMORY = 0x1035,
+    DEVICE_NATIVE_VECTOR_WIDTH_CHAR = 0x1036,
+    DEVICE_NATIVE_VECTOR_WIDTH_SHORT = 0x1037,
+    DEVICE_NATIVE_VECTOR_WIDTH_INT = 0x1038,
+    DEVICE_NATIVE_VECTOR_WIDTH_LONG = 0x1039,
+    DEVICE_NATIVE_VECTOR_WIDTH_FLOAT = 0x103A,
+    DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE = 0x103B,
+    DEVICE_NATIVE_VECTOR_WIDTH_HALF = 0x103C,
+    DEVICE_OPENCL_C_VERSION = 0x103D,
+});
+
+constants!(u32, "A query of [`Context::info`](crate::Context::info).", {
+    CONTEXT_DEVICES = 0x1081,
+    CONTEXT_NUM_DEVICES = 0x1083,
+});
+
+constants!(u32, "A query of [`Queue::info`](crate::Queue::info).", {
+    QUEUE_CONTEXT = 0x1090,
+    QUEUE_DEVICE = 0x1091,
+    QUEUE_PROPERTIES = 0x1093,
+});
+
+constants!(u32, "A query of [`Buffer::info`](crate::Buffer::info) and [`Image::info`](crate::Image::info).", {
+    MEM_TYPE = 0x1100,
+    MEM_FLAGS = 0x1101,
+    MEM_SIZE = 0x1102,
+    MEM_CONTEXT = 0x1106,
+    MEM_ASSOCIATED_MEMOBJECT = 0x1107,
+    MEM_OFFSET = 0x1108,
+});
+
+constants!(u32, "A query of [`Image::info`](crate::Image::info).", {
+    IMAGE_ELEMENT_SIZE = 0x1111,
+    IMAGE_ROW_PITCH = 0x1112,
+    IMAGE_WIDTH = 0x1114,
+    IMAGE_HEIGHT = 0x1115,
+});
+
+constants!(u32, "A query of [`Sampler::info`](crate::Sampler::info).", {
+    SAMPLER_CONTEXT = 0x1151,
+    SAMPLER_NORMALIZED_COORDS = 0x1152,
+    SAMPLER_ADDRESSING_MODE = 0x1153,
+    SAMPLER_FILTER_MODE = 0x1154,
+});
+
+constants!(u32, "A query of [`Program::info`](crate::Program::info).", {
+    PROGRAM_CONTEXT = 0x1161,
+    PROGRAM_NUM_DEVICES = 0x1162,
+    PROGRAM_DEVICES = 0x1163,
+    PROGRAM_SOURCE = 0x1164,
+});
+
+constants!(u32, "A query of [`Program::build_info`](crate::Program::build_info).", {
+    PROGRAM_BUILD_STATUS = 0x1181,
+    PROGRAM_BUILD_OPTIONS = 0x1182,
+    PROGRAM_BUILD_LOG = 0x1183,
+});
+
+constants!(u32, "A query of [`Kernel::info`](crate::Kernel::info).", {
+    KERNEL_FUNCTION_NAME = 0x1190,
+    KERNEL_NUM_ARGS = 0x1191,
+    KERNEL_CONTEXT = 0x1193,
+    KERNEL_PROGRAM = 0x1194,
+});
+
+constants!(u32, "A query of [`Kernel::work_group_info`](crate::Kernel::work_group_info).", {
+    KERNEL_WORK_GROUP_SIZE = 0x11B0,
+    KERNEL_COMPILE_WORK_GROUP_SIZE = 0x11B1,
+    KERNEL_LOCAL_MEM_SIZE = 0x11B2,
+    KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3,
+    KERNEL_PRIVATE_MEM_SIZE = 0x11B4,
+});
+
+constants!(u32, "A query of [`Event::info`](crate::Event::info).", {
+    EVENT_COMMAND_QUEUE = 0x11D0,
+    EVENT_COMMAND_TYPE = 0x11D1,
+    EVENT_COMMAND_EXECUTION_STATUS = 0x11D3,
+    EVENT_CONTEXT = 0x11D4,
+});
+
+constants!(u32, "A query of [`Event::profiling_info`](crate::Event::profiling_info).", {
+    PROFILING_COMMAND_QUEUED = 0x1280,
+    PROFILING_COMMAND_SUBMIT = 0x1281,
+    PROFILING_COMMAND_START = 0x1282,
+    PROFILING_COMMAND_END = 0x1283,
+});
+
+constants!(u32, "An answer to [`MEM_TYPE`].", {
+    MEM_OBJECT_BUFFER = 0x10F0,
+    MEM_OBJECT_IMAGE2D = 0x10F1,
+});
+
+constants!(u32, "An answer to [`EVENT_COMMAND_TYPE`].", {
+    COMMAND_NDRANGE_KERNEL = 0x11F0,
+    COMMAND_READ_BUFFER = 0x11F3,
+    COMMAND_WRITE_BUFFER = 0x11F4,
+    COMMAND_COPY_BUFFER = 0x11F5,
+    COMMAND_READ_IMAGE = 0x11F6,
+    COMMAND_WRITE_IMAGE = 0x11F7,
+    COMMAND_COPY_IMAGE = 0x11F8,
+    COMMAND_COPY_IMAGE_TO_BUFFER = 0x11F9,
+    COMMAND_COPY_BUFFER_TO_IMAGE = 0x11FA,
+    COMMAND_MARKER = 0x11FE,
+    COMMAND_READ_BUFFER_RECT = 0x1201,
+    COMMAND_WRITE_BUFFER_RECT = 0x1202,
+    COMMAND_COPY_BUFFER_RECT = 0x1203,
+    COMMAND_USER = 0x1204,
+});
+
+constants!(i32, "An answer to [`PROGRAM_BUILD_STATUS`].", {
+    BUILD_SUCCESS = 0,
+    BUILD_NONE = -1,
+    BUILD_ERROR = -2,
+    BUILD_IN_PROGRESS = -3,
+});
+
+constants!(i32, "An answer to [`EVENT_COMMAND_EXECUTION_STATUS`]. Failures are negative.", {
+    COMPLETE = 0x0,
+    RUNNING = 0x1,
+    SUBMITTED = 0x2,
+    QUEUED = 0x3,
+});

@@ -1,0 +1,179 @@
+//! The platforms and devices of this machine, found once per process.
+
+use std::sync::OnceLock;
+
+use opencl3::device as cl_device;
+use opencl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED;
+use opencl3::platform::platform as cl_platform;
+
+use super::{integer, number, text};
+use crate::consts::*;
+use crate::error::{Result, ensure, error};
+use crate::{DeviceType, QueueProperties};
+
+const INSTALL: &str = "install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian and \
+    Ubuntu: `apt install ocl-icd-libopencl1 pocl-opencl-icd`; Fedora: `dnf install ocl-icd pocl`)";
+
+/// A platform with at least one usable device.
+pub(crate) struct Platform {
+    pub(super) id: opencl3::platform::Platform,
+    pub(crate) devices: Vec<Device>,
+}
+
+/// A usable device, and the limits that commands are checked against.
+pub(crate) struct Device {
+    pub(super) id: cl_device::Device,
+    pub(crate) kind: DeviceType,
+    pub(crate) has_fp16: bool,
+    pub(crate) has_fp64: bool,
+    pub(crate) queue_properties: QueueProperties,
+    pub(crate) compute_units: usize,
+    pub(crate) max_group: usize,
+    pub(crate) max_items: [usize; 3],
+    pub(crate) max_image: [usize; 2],
+    pub(crate) global_bytes: u64,
+    pub(crate) max_alloc_bytes: u64,
+    pub(crate) local_bytes: u64,
+    pub(crate) constant_bytes: u64,
+    pub(crate) constant_args: usize,
+    pub(crate) sub_buffer_alignment: usize,
+    /// Where a work-group's private memory is on a thread's stack, how much it may take.
+    pub(crate) group_stack_bytes: Option<u64>,
+}
+
+/// The usable platforms, those with a GPU first. Never empty: the error says what to install.
+pub(crate) fn platforms() -> Result<&'static [Platform]> {
+    // Once, and on one thread: drivers set themselves up in these calls, and not all of them
+    // take a lock to do it.
+    static PLATFORMS: OnceLock<Result<Vec<Platform>>> = OnceLock::new();
+    PLATFORMS
+        .get_or_init(discover)
+        .as_deref()
+        .map_err(Clone::clone)
+}
+
+fn discover() -> Result<Vec<Platform>> {
+    let ids = match cl_platform::get_platform_ids() {
+        Err(DLOPEN_RUNTIME_LOAD_FAILED) => {
+            return Err(error!(
+                DeviceNotFound,
+                "the OpenCL library was not found; {INSTALL}"
+            ));
+        }
+        ids => ids.unwrap_or_default(),
+    };
+    ensure!(
+        !ids.is_empty(),
+        DeviceNotFound,
+        "no OpenCL driver was found; {INSTALL}"
+    );
+    let mut platforms: Vec<_> = ids.into_iter().filter_map(Platform::describe).collect();
+    ensure!(
+        !platforms.is_empty(),
+        DeviceNotFound,
+        "no OpenCL driver has a 64-bit, little-endian device with OpenCL 1.2 or later; {INSTALL}"
+    );
+    platforms.sort_by_key(|platform| platform.devices[0].kind != DeviceType::Gpu);
+    Ok(platforms)
+}
+
+impl Platform {
+    fn describe(id: opencl3::types::cl_platform_id) -> Option<Self> {
+        let ids = cl_device::get_device_ids(id, cl_device::CL_DEVICE_TYPE_ALL).ok()?;
+        let mut devices: Vec<_> = ids.into_iter().filter_map(Device::describe).collect();
+        devices.sort_by_key(|device| device.kind != DeviceType::Gpu);
+        (!devices.is_empty()).then(|| Self {
+            id: id.into(),
+            devices,
+        })
+    }
+
+    pub(crate) fn text(&self, name: u32) -> String {
+        text(&cl_platform::get_platform_data(self.id.id(), name).unwrap_or_default())
+    }
+}
+
+impl Device {
+    /// `None` for a device on which the rewriter's promises would not hold.
+    fn describe(id: opencl3::types::cl_device_id) -> Option<Self> {
+        let data = |name| cl_device::get_device_data(id, name).unwrap_or_default();
+        let get = |name| number(&data(name));
+        let version = text(&data(DEVICE_VERSION));
+        let usable = cfg!(target_endian = "little")
+            && get(DEVICE_ADDRESS_BITS) == 64
+            && get(DEVICE_ENDIAN_LITTLE) != 0
+            && get(DEVICE_AVAILABLE) != 0
+            && get(DEVICE_COMPILER_AVAILABLE) != 0
+            && !["OpenCL 1.0", "OpenCL 1.1"]
+                .iter()
+                .any(|old| version.starts_with(old));
+        if !usable {
+            return None;
+        }
+        let kind = [DeviceType::Cpu, DeviceType::Gpu, DeviceType::Accelerator]
+            .into_iter()
+            .find(|&kind| get(DEVICE_TYPE) & u64::from(u32::from(kind)) != 0)?;
+        let extensions = text(&data(DEVICE_EXTENSIONS));
+        let has = |name| extensions.split(' ').any(|extension| extension == name);
+        let items = data(DEVICE_MAX_WORK_ITEM_SIZES);
+        Some(Self {
+            id: id.into(),
+            kind,
+            has_fp16: has("cl_khr_fp16"),
+            has_fp64: has("cl_khr_fp64"),
+            queue_properties: QueueProperties::from_driver(get(DEVICE_QUEUE_PROPERTIES)),
+            compute_units: get(DEVICE_MAX_COMPUTE_UNITS).max(1) as usize,
+            max_group: get(DEVICE_MAX_WORK_GROUP_SIZE) as usize,
+            max_items: [0, 1, 2].map(|axis| integer(&items, axis, size_of::<usize>()) as usize),
+            max_image: [DEVICE_IMAGE2D_MAX_WIDTH, DEVICE_IMAGE2D_MAX_HEIGHT]
+                .map(|name| get(name) as usize),
+            global_bytes: get(DEVICE_GLOBAL_MEM_SIZE),
+            max_alloc_bytes: get(DEVICE_MAX_MEM_ALLOC_SIZE),
+            local_bytes: get(DEVICE_LOCAL_MEM_SIZE),
+            constant_bytes: get(DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+            constant_args: get(DEVICE_MAX_CONSTANT_ARGS) as usize,
+            // Never less than a `long16` needs: the rewriter takes buffers to start so aligned.
+            sub_buffer_alignment: (get(DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8).max(128),
+            group_stack_bytes: (kind != DeviceType::Gpu).then(group_stack_bytes),
+        })
+    }
+
+    pub(crate) fn as_raw(&self) -> *mut std::ffi::c_void {
+        self.id.id()
+    }
+
+    /// The answer to a numeric query; zero if the driver does not know it.
+    pub(crate) fn number(&self, name: u32) -> u64 {
+        number(&cl_device::get_device_data(self.id.id(), name).unwrap_or_default())
+    }
+
+    pub(crate) fn text(&self, name: u32) -> String {
+        text(&cl_device::get_device_data(self.id.id(), name).unwrap_or_default())
+    }
+}
+
+/// Half of the stack that a driver's thread has, leaving the rest for the compiler's temporaries.
+fn group_stack_bytes() -> u64 {
+    // Intel's runtime makes its threads with 4 MiB, whatever the system's default is.
+    default_thread_stack().min(4 << 20) / 2
+}
+
+#[cfg(target_os = "linux")]
+fn default_thread_stack() -> u64 {
+    let mut attributes = std::mem::MaybeUninit::uninit();
+    let mut bytes = 0;
+    // SAFETY: the attributes are read and destroyed only after they were initialised.
+    unsafe {
+        if libc::pthread_attr_init(attributes.as_mut_ptr()) == 0 {
+            libc::pthread_attr_getstacksize(attributes.as_ptr(), &raw mut bytes);
+            libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        }
+    }
+    (bytes as u64).max(128 << 10)
+}
+
+/// The smaller of the defaults of macOS and Windows.
+#[cfg(not(target_os = "linux"))]
+fn default_thread_stack() -> u64 {
+    512 << 10
+}

@@ -1,0 +1,197 @@
+//! The conditions that the rewriter leaves to its host, and the limits that drivers crash on
+//! instead of reporting.
+
+use webcl_rewriter::{AddressSpace, KernelInfo};
+
+use super::args::{Named, Value};
+use super::range::Grid;
+use crate::error::{Result, ensure, error};
+use crate::memory::MemoryObject;
+use crate::{FilterMode, driver};
+
+/// What holds of a launch's objects, once they have been found fit.
+#[derive(Clone, Copy)]
+pub(super) struct Objects {
+    /// No memory that the kernel may write is another argument's too.
+    pub(super) distinct: bool,
+    /// The bytes of the `local` arguments together.
+    pub(super) local_bytes: u64,
+}
+
+/// Checks that every argument is set, and that they suit the device and each other.
+pub(super) fn check_objects(
+    kernel: &KernelInfo,
+    values: &[Option<Value>],
+    device: &driver::Device,
+) -> Result<Objects> {
+    let mut memories: Vec<(Named<'_>, &MemoryObject)> = Vec::new();
+    for (index, (parameter, value)) in kernel.args.iter().zip(values).enumerate() {
+        let named = Named(index, parameter);
+        match value
+            .as_ref()
+            .ok_or_else(|| error!(InvalidKernelArgs, "{named} of `{}` is not set", kernel.name))?
+        {
+            Value::Buffer(buffer) => memories.push((named, &buffer.0)),
+            Value::Image(image) => memories.push((named, &image.object)),
+            Value::Sampler(sampler) => check_sampler(named, sampler)?,
+            Value::Local(_) | Value::Bytes(_) => {}
+        }
+    }
+    check_constants(kernel, &memories, device)?;
+    let objects = Objects {
+        distinct: check_aliases(&memories)?,
+        local_bytes: local_argument_bytes(values),
+    };
+    check_local(kernel, kernel.local_bytes, objects, device)?;
+    Ok(objects)
+}
+
+pub(super) fn local_argument_bytes(values: &[Option<Value>]) -> u64 {
+    let bytes = |value: &Value| {
+        if let Value::Local(bytes) = value {
+            *bytes as u64
+        } else {
+            0
+        }
+    };
+    values
+        .iter()
+        .flatten()
+        .map(bytes)
+        .fold(0, u64::saturating_add)
+}
+
+/// `own` is the local memory of the kernel's variables.
+pub(super) fn check_local(
+    kernel: &KernelInfo,
+    own: u64,
+    objects: Objects,
+    device: &driver::Device,
+) -> Result<()> {
+    ensure!(
+        own.saturating_add(objects.local_bytes) <= device.local_bytes,
+        OutOfResources,
+        "`{}` needs {own} bytes of local memory for its variables and {} for its arguments, and \
+         DEVICE_LOCAL_MEM_SIZE is {}",
+        kernel.name,
+        objects.local_bytes,
+        device.local_bytes
+    );
+    Ok(())
+}
+
+fn check_sampler(named: Named<'_>, sampler: &crate::Sampler) -> Result<()> {
+    let limits = named.1.sampler.unwrap_or_default();
+    let (normalized, _, filter) = sampler.modes();
+    ensure!(
+        !limits.nearest || filter == FilterMode::Nearest,
+        InvalidKernelArgs,
+        "{named} must have FILTER_NEAREST, since it reads integer pixels or with integer coordinates"
+    );
+    ensure!(
+        !(limits.unnormalized && normalized),
+        InvalidKernelArgs,
+        "{named} must not have normalised coordinates, since it reads with integer coordinates"
+    );
+    Ok(())
+}
+
+fn is_constant(named: Named<'_>) -> bool {
+    named.1.address_space == AddressSpace::Constant
+}
+
+fn check_constants(
+    kernel: &KernelInfo,
+    memories: &[(Named<'_>, &MemoryObject)],
+    device: &driver::Device,
+) -> Result<()> {
+    let limit = device.constant_bytes;
+    let constants = || memories.iter().filter(|(named, _)| is_constant(*named));
+    for (named, memory) in constants() {
+        ensure!(
+            memory.size as u64 <= limit,
+            OutOfResources,
+            "{named} is in constant memory and has {} bytes, and DEVICE_MAX_CONSTANT_BUFFER_SIZE is {limit}",
+            memory.size
+        );
+    }
+    ensure!(
+        kernel.constant_bytes <= limit,
+        OutOfResources,
+        "the program has {} bytes of constant data, and DEVICE_MAX_CONSTANT_BUFFER_SIZE is {limit}",
+        kernel.constant_bytes
+    );
+    ensure!(
+        constants().count() <= device.constant_args,
+        OutOfResources,
+        "`{}` has {} constant arguments, and DEVICE_MAX_CONSTANT_ARGS is {}",
+        kernel.name,
+        constants().count(),
+        device.constant_args
+    );
+    Ok(())
+}
+
+/// Returns whether all that the kernel may write is its own argument's alone.
+///
+/// A compiler may load from `constant` memory twice where the source does so once. If it changed
+/// between the two, the index that was checked would not be the one that is used.
+fn check_aliases(memories: &[(Named<'_>, &MemoryObject)]) -> Result<bool> {
+    let mut distinct = true;
+    for (written, memory) in memories.iter().filter(|(named, _)| named.1.written) {
+        for (other, _) in memories
+            .iter()
+            .filter(|(named, other)| named.0 != written.0 && other.overlaps(memory))
+        {
+            ensure!(
+                !is_constant(*other),
+                InvalidKernelArgs,
+                "{other} is constant, and shares memory with {written}, which the kernel writes"
+            );
+            distinct = false;
+        }
+    }
+    Ok(distinct)
+}
+
+/// The largest work-group whose private memory the device has room for; 0 if not even one
+/// work-item's fits.
+///
+/// A CPU driver runs a group on one thread, and overflows its stack without a word. Without a
+/// barrier the work-items take turns in the same memory; with one, each has its own.
+pub(super) fn max_group(kernel: &KernelInfo, device: &driver::Device) -> usize {
+    let fits = device
+        .group_stack_bytes
+        .and_then(|stack| stack.checked_div(kernel.private_bytes));
+    match fits {
+        Some(fits) if kernel.has_barrier || fits == 0 => device.max_group.min(fits as usize),
+        _ => device.max_group,
+    }
+}
+
+/// Keeps the groups of `grid` within [`max_group`], choosing their size if the caller did not.
+pub(super) fn fit_private(
+    kernel: &KernelInfo,
+    grid: &mut Grid,
+    device: &driver::Device,
+) -> Result<()> {
+    let limit = max_group(kernel, device);
+    let (name, bytes) = (&kernel.name, kernel.private_bytes);
+    ensure!(
+        limit > 0,
+        OutOfResources,
+        "`{name}` needs {bytes} bytes of private memory, and the device has room for {}",
+        device.group_stack_bytes.unwrap_or(0)
+    );
+    match grid.group_size() {
+        Some(size) => ensure!(
+            size <= limit,
+            InvalidWorkGroupSize,
+            "a work-group of {size} is too large: `{name}` needs {bytes} bytes of private memory for \
+             each work-item, and the device has room for {limit} of them"
+        ),
+        None if limit < device.max_group => grid.choose_local(limit, device),
+        None => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! Buffers, images and samplers, and the limit on the memory that they hold.
+
+mod buffer;
+mod image;
+mod sampler;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub use self::buffer::Buffer;
+pub use self::image::{Image, ImageDescriptor};
+pub use self::sampler::Sampler;
+use crate::consts::*;
+use crate::error::{Result, error};
+use crate::info::unknown_query;
+use crate::object::{Release, Slot, next_id};
+use crate::{Context, Info, MemFlags, driver};
+
+/// What buffers and images have in common: `WebCLMemoryObject`.
+pub(crate) struct MemoryObject {
+    pub(crate) id: u64,
+    pub(crate) context: Context,
+    pub(crate) flags: MemFlags,
+    pub(crate) size: usize,
+    /// For a sub-buffer, its parent and its offset there.
+    parent: Option<(Buffer, usize)>,
+    storage: Slot<Storage>,
+}
+
+/// A driver's memory object, and what must last as long as it does.
+pub(crate) struct Storage {
+    pub(crate) raw: driver::Mem,
+    _backing: Backing,
+}
+
+#[expect(dead_code, reason = "the fields are kept for their `Drop`")]
+enum Backing {
+    Own([Charge; 2]),
+    Parent(Arc<Storage>),
+}
+
+impl Release for MemoryObject {
+    fn release(&self) {
+        self.storage.release();
+    }
+}
+
+impl MemoryObject {
+    fn new(
+        context: &Context,
+        flags: MemFlags,
+        size: usize,
+        parent: Option<(Buffer, usize)>,
+        raw: driver::Mem,
+        backing: Backing,
+    ) -> Arc<Self> {
+        let storage = Slot::new(Storage {
+            raw,
+            _backing: backing,
+        });
+        let object = Arc::new(Self {
+            id: next_id(),
+            context: context.clone(),
+            flags,
+            size,
+            parent,
+            storage,
+        });
+        context.adopt(&object);
+        object
+    }
+
+    /// The storage of this object, which the caller knows as `what`.
+    pub(crate) fn storage(&self, what: impl std::fmt::Display) -> Result<Arc<Storage>> {
+        self.storage
+            .get()
+            .ok_or_else(|| error!(InvalidMemObject, "{what} has been released"))
+    }
+
+    /// The storage of the argument `what` of a command in `context`.
+    pub(crate) fn storage_in(&self, context: &Context, what: &str) -> Result<Arc<Storage>> {
+        let storage = self.storage(what)?;
+        context.check_owns(what, &self.context)?;
+        Ok(storage)
+    }
+
+    /// The id of the object that owns these bytes, and where they start in it.
+    pub(crate) fn root(&self) -> (u64, usize) {
+        self.parent
+            .as_ref()
+            .map_or((self.id, 0), |(parent, offset)| (parent.id(), *offset))
+    }
+
+    /// Whether the two share a byte.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let ((root, start), (other_root, other_start)) = (self.root(), other.root());
+        root == other_root && start < other_start + other.size && other_start < start + self.size
+    }
+
+    fn info(&self, kind: u32, name: u32) -> Result<Info> {
+        self.storage("the memory object")?;
+        Ok(match name {
+            MEM_TYPE => Info::number(kind),
+            MEM_FLAGS => Info::number(self.flags),
+            MEM_SIZE => Info::size(self.size),
+            MEM_CONTEXT => Info::Context(self.context.clone()),
+            MEM_ASSOCIATED_MEMOBJECT => self
+                .parent
+                .as_ref()
+                .map_or(Info::Null, |(parent, _)| Info::Buffer(parent.clone())),
+            MEM_OFFSET => Info::size(self.root().1),
+            _ => return Err(unknown_query("a memory object", name)),
+        })
+    }
+}
+
+/// A number of bytes that memory objects may hold together.
+///
+/// CPU drivers allocate until the system kills the process, so the shim counts for itself.
+pub(crate) struct Allowance {
+    left: AtomicU64,
+    name: &'static str,
+}
+
+/// Bytes taken from an [`Allowance`], and given back on drop.
+pub(crate) struct Charge {
+    allowance: Arc<Allowance>,
+    bytes: u64,
+}
+
+impl Allowance {
+    pub(crate) fn new(bytes: u64, name: &'static str) -> Arc<Self> {
+        Arc::new(Self {
+            left: AtomicU64::new(bytes),
+            name,
+        })
+    }
+
+    pub(crate) fn charge(self: &Arc<Self>, bytes: usize) -> Result<Charge> {
+        let bytes = bytes as u64;
+        match self
+            .left
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
+                left.checked_sub(bytes)
+            }) {
+            Ok(_) => Ok(Charge {
+                allowance: Arc::clone(self),
+                bytes,
+            }),
+            Err(_) => Err(error!(
+                MemObjectAllocationFailure,
+                "{bytes} more bytes would exceed {}; release buffers and images that are not needed",
+                self.name
+            )),
+        }
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.allowance.left.fetch_add(self.bytes, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,143 @@
+//! One call of `build` or `validate`, from its checks to its outcome.
+
+use std::sync::Arc;
+
+use super::compile::Verdict;
+use super::options::{BuildOptions, Purpose};
+use super::{Executable, Live, Program};
+use crate::Device;
+use crate::callback;
+use crate::error::{Result, ensure, error};
+use crate::extension::Extensions;
+use crate::object::lock;
+
+/// A build or validation that has begun. Its devices are busy until it is dropped.
+pub(super) struct Job {
+    program: Program,
+    live: Arc<Live>,
+    members: Vec<usize>,
+    options: BuildOptions,
+    purpose: Purpose,
+}
+
+impl Program {
+    /// Checks the arguments and marks the devices busy.
+    pub(super) fn begin(
+        &self,
+        devices: Option<&[Device]>,
+        text: &str,
+        purpose: Purpose,
+    ) -> Result<Job> {
+        let live = self.live()?;
+        let members: Vec<usize> = match devices {
+            None => (0..self.context().members().len()).collect(),
+            Some([]) => return Err(error!(InvalidValue, "devices is empty")),
+            Some(devices) => devices
+                .iter()
+                .map(|device| self.context().position(device))
+                .collect::<Result<_>>()?,
+        };
+        let options = BuildOptions::parse(text, purpose)?;
+        let mut state = lock(&live.state);
+        ensure!(
+            members
+                .iter()
+                .all(|&member| state.builds[member].busy.is_none()),
+            InvalidOperation,
+            "an earlier build or validation of the program has not finished"
+        );
+        ensure!(
+            purpose == Purpose::Validate || Arc::strong_count(&state.attachment) == 1,
+            InvalidOperation,
+            "the program has kernels; release them before building it again"
+        );
+        for &member in &members {
+            let build = &mut state.builds[member];
+            build.busy = Some(purpose);
+            if purpose == Purpose::Build {
+                (build.options, build.verdict, build.executable) = (text.to_owned(), None, None);
+            }
+        }
+        drop(state);
+        Ok(Job {
+            program: self.clone(),
+            live,
+            members,
+            options,
+            purpose,
+        })
+    }
+}
+
+impl Job {
+    pub(super) fn run(self) -> Result<()> {
+        let context = self.program.context();
+        // Devices differ only in their extensions, so most share one verdict.
+        let mut verdicts: Vec<(Extensions, Verdict)> = Vec::new();
+        for &index in &self.members {
+            let member = &context.members()[index];
+            let known = verdicts
+                .iter()
+                .find(|(extensions, _)| *extensions == member.extensions);
+            let verdict = known
+                .map(|(_, verdict)| verdict.clone())
+                .unwrap_or_else(|| {
+                    Verdict::of(
+                        &self.live.source,
+                        &self.options,
+                        member.extensions,
+                        context.options(),
+                    )
+                });
+            if self.purpose == Purpose::Build {
+                let build = &mut lock(&self.live.state).builds[index];
+                build.executable = verdict.rewritten.clone().map(|rewritten| {
+                    let (raw, options) =
+                        (Arc::clone(&self.live.context), self.options.for_driver());
+                    Arc::new(Executable::new(
+                        rewritten,
+                        raw,
+                        member.hardware,
+                        options,
+                        context.options(),
+                    ))
+                });
+                build.verdict = Some(verdict.clone());
+            }
+            verdicts.push((member.extensions, verdict));
+        }
+        let worst = verdicts
+            .into_iter()
+            .map(|(_, verdict)| verdict)
+            .min_by_key(|verdict| verdict.rewritten.is_some());
+        let result = worst.as_ref().map_or(Ok(()), Verdict::result);
+        lock(&self.live.state).latest = worst;
+        result
+    }
+
+    pub(super) fn spawn(self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        let program = self.program.clone();
+        let work = move || {
+            let result = self.run();
+            callback::post(Box::new(move || {
+                if !program.is_released() {
+                    callback(result);
+                }
+            }));
+        };
+        let thread = std::thread::Builder::new().name("webcl-build".into());
+        thread
+            .spawn(work)
+            .map(drop)
+            .map_err(|cause| error!(OutOfHostMemory, "could not start a thread: {cause}"))
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        let mut state = lock(&self.live.state);
+        for &member in &self.members {
+            state.builds[member].busy = None;
+        }
+    }
+}

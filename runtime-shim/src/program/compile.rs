@@ -1,0 +1,104 @@
+//! From the page's source to a safe program and a log, without the driver.
+
+use std::sync::Arc;
+
+use webcl_rewriter::Rewritten;
+use webcl_validator::{Code, Diagnostic, Source};
+
+use super::options::BuildOptions;
+use crate::Options;
+use crate::error::{Error, ErrorKind, Result};
+use crate::extension::{Extension, Extensions};
+
+/// The outcome of validating and rewriting a program.
+#[derive(Clone)]
+pub(crate) struct Verdict {
+    pub(crate) diagnostics: Arc<[Diagnostic]>,
+    /// `None` if a diagnostic is an error.
+    pub(crate) rewritten: Option<Arc<Rewritten>>,
+}
+
+impl Verdict {
+    pub(crate) fn of(
+        source: &Source,
+        build: &BuildOptions,
+        extensions: Extensions,
+        host: &Options,
+    ) -> Self {
+        let validation = webcl_validator::validate(source, &validator_options(build, extensions));
+        let mut diagnostics = validation.diagnostics().to_vec();
+        let rewritten = validation.program().and_then(|program| {
+            if !build.no_warnings {
+                diagnostics.extend(webcl_rewriter::lint(program));
+            }
+            let options = webcl_rewriter::Options::new()
+                .report_faults(host.report_faults)
+                .loop_budget(host.loop_budget);
+            webcl_rewriter::rewrite(program, &options)
+                .map_err(|refusal| diagnostics.push(refusal))
+                .ok()
+        });
+        if build.no_warnings {
+            diagnostics.retain(Diagnostic::is_error);
+        } else if build.warnings_are_errors {
+            diagnostics = diagnostics
+                .into_iter()
+                .map(Diagnostic::into_error)
+                .collect();
+        }
+        let rewritten = rewritten.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+        Self {
+            diagnostics: diagnostics.into(),
+            rewritten: rewritten.map(Arc::new),
+        }
+    }
+
+    /// The exception for a rejected program, with the errors as its message.
+    pub(crate) fn result(&self) -> Result<()> {
+        if self.rewritten.is_some() {
+            return Ok(());
+        }
+        let errors = || {
+            self.diagnostics
+                .iter()
+                .filter(|diagnostic| diagnostic.is_error())
+        };
+        let kind = if errors().any(|error| error.code() == Code::ExtensionNotEnabled) {
+            ErrorKind::ExtensionNotEnabled
+        } else {
+            ErrorKind::BuildProgramFailure
+        };
+        Err(Error::new(
+            kind,
+            format!("the program was rejected\n{}", render(errors())),
+        ))
+    }
+}
+
+/// Diagnostics as a log.
+pub(crate) fn render<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> String {
+    diagnostics
+        .into_iter()
+        .map(Diagnostic::render)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn validator_options(build: &BuildOptions, extensions: Extensions) -> webcl_validator::Options {
+    let mut options = webcl_validator::Options::new()
+        .single_precision_constants(build.single_precision_constants);
+    for (ours, theirs) in [
+        (Extension::Fp16, webcl_validator::Extension::Fp16),
+        (Extension::Fp64, webcl_validator::Extension::Fp64),
+    ] {
+        if extensions.has(ours) {
+            options = options.enable(theirs);
+        }
+    }
+    build
+        .defines
+        .iter()
+        .fold(options, |options, (name, value)| {
+            options.define(name, value)
+        })
+}

@@ -1,0 +1,155 @@
+//! The steps that every command goes through: its events are checked, it is given to the driver
+//! or held, and its event is populated.
+
+use std::sync::Arc;
+
+use super::Queue;
+use super::gate::{self, Held, Job, Order, Readiness};
+use crate::callback::forbid_in_callback;
+use crate::driver::{self, WaitList};
+use crate::error::Result;
+use crate::event::{self, Claim, Command, Events, Progress, Stage, Submitted, Work};
+
+/// Leave to enqueue one command.
+pub(crate) struct Ticket<'a> {
+    queue: &'a Queue,
+    raw: Arc<driver::Queue>,
+    kind: u32,
+    order: Order,
+    wait_list: Vec<Arc<Progress>>,
+    claim: Option<Claim<'a>>,
+}
+
+/// Proof that a command need not be held: what it must wait for in the driver.
+pub(crate) struct Clearance(Vec<Arc<Submitted>>);
+
+impl<'a> Ticket<'a> {
+    /// For a command of the type `kind` that is ordered as the queue's properties say.
+    pub(crate) fn new(queue: &'a Queue, kind: u32, events: Events<'a>) -> Result<Self> {
+        let raw = queue.raw()?;
+        let wait_list = match events.wait_list {
+            [] => Vec::new(),
+            list => event::resolve(list, Some(queue.context()))?,
+        };
+        let claim = events.event.map(|event| event.claim()).transpose()?;
+        let in_order = queue.is_in_order();
+        let order = Order {
+            follows: in_order,
+            precedes: in_order,
+            fails_later: false,
+        };
+        Ok(Self {
+            queue,
+            raw,
+            kind,
+            order,
+            wait_list,
+            claim,
+        })
+    }
+
+    /// Orders the command more strictly than the queue would.
+    pub(crate) fn ordered(mut self, order: Order) -> Self {
+        self.order.follows |= order.follows;
+        self.order.precedes |= order.precedes;
+        self.order.fails_later |= order.fails_later;
+        self
+    }
+
+    pub(crate) fn has_event(&self) -> bool {
+        self.claim.is_some()
+    }
+
+    /// `Some` if the command can go to the driver now.
+    pub(crate) fn clearance(&self) -> Option<Clearance> {
+        if self.queue.0.backlog.delays(self.order) {
+            return None;
+        }
+        match Readiness::of(&self.wait_list) {
+            Readiness::Ready(after) => Some(Clearance(after)),
+            _ => None,
+        }
+    }
+
+    /// Gives the command to the driver. Its progress is tracked if it has an event or if `track`
+    /// asks for that.
+    pub(crate) fn run(
+        self,
+        clearance: Clearance,
+        track: bool,
+        job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<Work>,
+    ) -> Result<Option<Arc<Progress>>> {
+        let work = gate::submit(&self.raw, &clearance.0, job)?;
+        Ok((track || self.has_event()).then(|| self.track(work)))
+    }
+
+    /// Leaves the command at the gate.
+    pub(crate) fn hold(mut self, job: Job) -> Arc<Progress> {
+        let progress = Progress::of_command(Stage::Waiting);
+        self.queue.context().gate().hold(Held {
+            queue: Arc::clone(&self.raw),
+            backlog: Arc::clone(&self.queue.0.backlog),
+            order: self.order,
+            wait_list: std::mem::take(&mut self.wait_list),
+            progress: Arc::clone(&progress),
+            job,
+        });
+        self.populate(progress)
+    }
+
+    /// Runs or holds a command that owns all that it needs.
+    pub(crate) fn enqueue(
+        self,
+        job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<Work> + Send + 'static,
+    ) -> Result<Arc<Progress>> {
+        match self.clearance() {
+            Some(clearance) => {
+                gate::submit(&self.raw, &clearance.0, job).map(|work| self.track(work))
+            }
+            None => Ok(self.hold(Box::new(job))),
+        }
+    }
+
+    /// Runs a command that returns only when it has ended. Such a command is never held.
+    pub(crate) fn block(
+        self,
+        job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<driver::Event>,
+    ) -> Result<()> {
+        forbid_in_callback("a blocking transfer")?;
+        event::check_blocking(&self.wait_list)?;
+        let clearance = self.clearance().or_else(|| {
+            self.queue.context().gate().settle();
+            self.clearance()
+        });
+        let (queue, wait_list) = (self.queue, self.wait_list.clone());
+        self.run(
+            clearance.ok_or_else(gate::would_hang)?,
+            false,
+            |raw, waits| job(raw, waits).map(Work::Plain),
+        )?;
+        wait_list
+            .iter()
+            .try_for_each(|progress| progress.outcome())?;
+        queue.check_budget()
+    }
+
+    fn track(self, work: Work) -> Arc<Progress> {
+        let submitted = Submitted {
+            queue: Arc::clone(&self.raw),
+            work,
+        };
+        self.populate(Progress::of_command(Stage::Submitted(Arc::new(submitted))))
+    }
+
+    fn populate(self, progress: Arc<Progress>) -> Arc<Progress> {
+        if let Some(claim) = self.claim {
+            claim.populate(Command {
+                context: self.queue.context().clone(),
+                queue: Some(self.queue.clone()),
+                kind: self.kind,
+                progress: Arc::clone(&progress),
+            });
+        }
+        progress
+    }
+}
