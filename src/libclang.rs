@@ -5,6 +5,7 @@
 
 use std::ffi::{CStr, CString, c_int, c_ulong};
 use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use clang_sys::{
@@ -26,6 +27,8 @@ const ARGUMENTS: [&str; 5] = [
 /// libclang, ready for use on this thread.
 pub struct Clang {
     index: CXIndex,
+    /// An option that names the library's own headers, if they were found.
+    headers: Option<String>,
 }
 
 impl Clang {
@@ -37,11 +40,16 @@ impl Clang {
             "libclang was not found; install it (on Debian, `apt install libclang-dev`), \
              or set LIBCLANG_PATH to its directory",
         )?;
+        let path = library.path().to_owned();
         // clang-sys keeps its table of functions per thread.
         clang_sys::set_library(Some(library));
         // SAFETY: the library is loaded on this thread, and the call takes only flags.
         let index = unsafe { clang_sys::clang_createIndex(0, 0) };
-        Ok(Self { index })
+        // SAFETY: the string is fresh from the library.
+        let banner = unsafe { take_string(clang_sys::clang_getClangVersion()) };
+        let headers = header_directory(&path, &banner)
+            .map(|directory| format!("-isystem{}", directory.display()));
+        Ok(Self { index, headers })
     }
 
     /// Parses and checks a program. Errors in the program are in the [`Unit`], not in the `Err`.
@@ -49,7 +57,9 @@ impl Clang {
         let arguments = ARGUMENTS
             .iter()
             .chain(arguments)
-            .map(|&argument| CString::new(argument));
+            .copied()
+            .chain(self.headers.as_deref())
+            .map(CString::new);
         let arguments = arguments
             .collect::<Result<Vec<_>, _>>()
             .map_err(|e| e.to_string())?;
@@ -82,6 +92,21 @@ impl Clang {
             clang: PhantomData,
         })
     }
+}
+
+/// Where the headers that declare OpenCL C's types are. libclang looks beside itself, which is
+/// wrong where a distribution has moved the library, as Debian does.
+fn header_directory(library: &Path, banner: &str) -> Option<PathBuf> {
+    let (_, rest) = banner.split_once("version ")?;
+    let version = rest
+        .split(|c: char| c != '.' && !c.is_ascii_digit())
+        .next()?;
+    let major = version.split('.').next()?;
+    let roots = library.ancestors().skip(1).take(2);
+    roots
+        .chain([Path::new("/usr/lib")])
+        .flat_map(|root| [version, major].map(|name| root.join(format!("clang/{name}/include"))))
+        .find(|directory| directory.join("opencl-c-base.h").is_file())
 }
 
 impl Drop for Clang {

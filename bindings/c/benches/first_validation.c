@@ -69,7 +69,7 @@ static void with_clang(void *library)
     void *(*parse)(void *, const char *, const char **, int, Unsaved *, unsigned, unsigned) =
         find(library, "clang_parseTranslationUnit");
     unsigned (*count)(void *) = find(library, "clang_getNumDiagnostics");
-    const char *arguments[] = {"-cl-std=CL1.1", "-w", "-resource-dir", CLANG_RESOURCES};
+    const char *arguments[] = {"-cl-std=CL1.1", "-w", "-isystem", CLANG_RESOURCES "/include"};
     Unsaved file = {"kernel.cl", source, length};
     void *unit = parse(create(0, 1), file.name, arguments, 4, &file, 1, 0);
     require(unit && count(unit) == 0, "libclang accepts it");
