@@ -1,0 +1,115 @@
+//! One form of one kernel, built and ready to launch.
+
+use std::path::Path;
+
+use webcl_validator::{Options, Source};
+
+use crate::cases::Case;
+use crate::device::{Device, Loaded};
+use crate::raw::{self, RawKernel, Sizes};
+use crate::record::Form;
+use crate::shim::ShimKernel;
+use crate::{Result, proven};
+
+pub enum Built {
+    Raw(RawKernel),
+    Shim(ShimKernel),
+}
+
+/// A case under a kernel name of the caller's choice.
+pub struct Named<'a> {
+    case: &'a Case,
+    pub name: String,
+}
+
+impl<'a> Named<'a> {
+    pub fn plain(case: &'a Case) -> Self {
+        let name = case.name.to_owned();
+        Self { case, name }
+    }
+
+    /// Under a new name, which no driver's cache has seen. Unlike a comment,
+    /// a kernel's name survives the rewriter.
+    pub fn salted(case: &'a Case) -> Self {
+        let name = format!("{}_{:016x}", case.name, fastrand::u64(..));
+        Self { case, name }
+    }
+
+    /// The text that this form hands to the driver, or to the shim.
+    pub fn source(&self, form: Form) -> Result<String> {
+        let written = match form {
+            Form::Baseline => self.case.baseline,
+            _ => self.case.source,
+        };
+        let head = |name: &str| format!("void {name}(");
+        let text = written.replace(&head(self.case.name), &head(&self.name));
+        if form != Form::Emitted {
+            return Ok(text);
+        }
+        let source = Source::new(format!("{}.cl", self.case.name), text);
+        let rewritten = proven::rewrite(&source, &Options::new())?;
+        Ok(rewritten.source().to_owned())
+    }
+
+    pub fn build(&self, device: &Device, form: Form, work: &Loaded) -> Result<Built> {
+        let source = self.source(form)?;
+        let sizes = match form {
+            Form::Unprotected | Form::Control => Sizes::Absent,
+            Form::Baseline | Form::Emitted => Sizes::Injected,
+            Form::Shim => {
+                let kernel = ShimKernel::new(device, &source, &self.name)?;
+                kernel.set_args(&work.args)?;
+                return Ok(Built::Shim(kernel));
+            }
+        };
+        let kernel = RawKernel::new(device, &source, &self.name, sizes)?;
+        kernel.set_args(&work.args)?;
+        Ok(Built::Raw(kernel))
+    }
+
+    /// Writes the source of a form that the shim has no part in.
+    pub fn dump(&self, device: &Device, form: Form, folder: &Path) -> Result<()> {
+        self.dump_source(device, form.name(), &self.source(form)?, folder)
+    }
+
+    /// Writes `source`, and what the driver makes of it.
+    pub fn dump_source(
+        &self,
+        device: &Device,
+        label: &str,
+        source: &str,
+        folder: &Path,
+    ) -> Result<()> {
+        let path = |extension| folder.join(format!("{}.{label}.{extension}", self.case.name));
+        crate::write(&path("cl"), source)?;
+        let binary = raw::build(device, source)?.get_binaries()?.concat();
+        match str::from_utf8(&binary) {
+            Ok(ptx) if ptx.contains(".entry") => crate::write(&path("ptx"), ptx.trim_matches('\0')),
+            _ => crate::write(&path("bin"), binary),
+        }
+    }
+}
+
+impl Built {
+    /// Runs once, and returns the device's time in microseconds.
+    pub fn time(&self, device: &Device, work: &Loaded) -> Result<f64> {
+        let nanoseconds = match self {
+            Self::Raw(kernel) => kernel.time(device, work),
+            Self::Shim(kernel) => kernel.time(device, work),
+        }?;
+        Ok(nanoseconds as f64 / 1e3)
+    }
+
+    /// Whether the last launch ran a variant.
+    pub fn ran_variant(&self) -> bool {
+        matches!(self, Self::Shim(kernel) if kernel.0.ran_variant())
+    }
+
+    /// The source of the variant that the last launch ran.
+    pub fn variant_source(&self) -> Option<String> {
+        match self {
+            Self::Raw(_) => None,
+            Self::Shim(kernel) => kernel.0.last_variant_source(),
+        }
+    }
+}
