@@ -9,6 +9,8 @@ mod form;
 mod resolve;
 mod spelling;
 mod table;
+#[cfg(test)]
+mod tests;
 mod unavailable;
 
 pub(crate) use conversion::{BadConversion, Conversion};
