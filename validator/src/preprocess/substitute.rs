@@ -62,7 +62,7 @@ impl Preprocessor<'_> {
                 is_left_empty = is_empty;
             } else if item.is_pasted {
                 if !is_left_empty && !is_empty {
-                    self.paste(start, span)?;
+                    self.paste(start, first.nth(position - 1).to(span))?;
                 }
                 is_left_empty &= is_empty;
             } else {

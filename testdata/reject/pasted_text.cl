@@ -1,0 +1,6 @@
+kernel void pasted(global int *out) {
+    int offset = –1;
+    out[0] = ‘a’;
+    out[1] = 2 × offset;
+    int größe = 4;
+}

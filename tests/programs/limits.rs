@@ -1,0 +1,123 @@
+//! No input takes more than 1 MiB of stack, and each limit refuses by name, exactly at its edge.
+
+use webcl_validator::{Code, Limits, Options, Source};
+
+use crate::invariants::check;
+use crate::shapes::{self, DEEP, DOUBLING, LONG, WRONG, kernel};
+
+/// The first error, through validation and rewriting on a small stack.
+fn refusal_with(name: &str, text: String, limits: Limits) -> Option<Code> {
+    let run = move || {
+        let options = Options::new().limits(limits);
+        let verdict = check(&Source::new("shape.cl", text), &options, &Default::default());
+        let error = verdict.diagnostics.iter().find(|d| d.is_error())?;
+        if is_limit(error.code()) {
+            assert!(error.render().matches("limit").count() > 1, "{error}");
+        }
+        Some(error.code())
+    };
+    // An overflow ends the process, with the name of the thread.
+    let thread = std::thread::Builder::new().name(name.to_owned());
+    thread.stack_size(1 << 20).spawn(run).unwrap().join().unwrap()
+}
+
+fn refusal(name: &str, text: String) -> Option<Code> {
+    refusal_with(name, text, Limits::new())
+}
+
+fn is_limit(code: Code) -> bool {
+    code.as_str().ends_with("-limit")
+}
+
+#[test]
+fn deep_programs_fit_the_stack_up_to_the_limit_and_are_refused_past_it() {
+    for (name, make) in DEEP {
+        let is_accepted = |n| {
+            let code = refusal(name, make(n));
+            assert!(code.is_none_or(is_limit), "{name}, {n} deep: {code:?}");
+            code.is_none()
+        };
+        assert!(is_accepted(12), "{name}");
+        // The deepest program that is accepted needs the most stack.
+        let (mut accepted, mut refused) = (12, 2048);
+        if is_accepted(refused) {
+            continue;
+        }
+        while accepted + 1 < refused {
+            match (accepted + refused) / 2 {
+                n if is_accepted(n) => accepted = n,
+                n => refused = n,
+            }
+        }
+        assert!(!is_accepted(10_000), "{name}");
+    }
+}
+
+#[test]
+fn programs_that_double_end_quickly() {
+    // A twentieth of the default, which the benchmark runs.
+    let limits = Limits::new().expansion_tokens(200_000);
+    for (name, make) in DOUBLING {
+        assert_eq!(refusal(name, make(4)), None, "{name}");
+        let code = refusal_with(name, make(60), limits.clone());
+        assert!(code.is_none_or(is_limit), "{name}: {code:?}");
+    }
+}
+
+#[test]
+fn long_programs_need_no_deep_stack() {
+    for (name, make) in LONG {
+        assert_eq!(refusal(name, make(100)), None, "{name}");
+        let code = refusal(name, make(4000));
+        assert!(code.is_none_or(is_limit), "{name}: {code:?}");
+    }
+}
+
+#[test]
+fn long_nonsense_is_refused() {
+    for (name, make) in WRONG {
+        assert!(refusal(name, make(5000)).is_some(), "{name}");
+    }
+}
+
+#[test]
+fn each_limit_holds_at_its_edge() {
+    let array = |space: &'static str| {
+        move |n| kernel(&format!("{space} char t[{n}]; t[x] = 1; a[0] = t[1];"))
+    };
+    let calls = |n| {
+        shapes::chain("void f0(void) {}", n, |i, j| format!("void f{i}(void) {{ f{j}(); }}"))
+            + &kernel(&format!("f{n}();"))
+    };
+    let new = Limits::new;
+    type Make<'a> = &'a dyn Fn(usize) -> String;
+    let cases: [(Code, Limits, Make, usize, usize); 9] = [
+        (Code::SourceLimit, new().source_bytes(100), &|n| " ".repeat(n), 100, 101),
+        (Code::ExpansionLimit, new().expansion_tokens(100), &|n| format!("#define E\n{}", "E ".repeat(n)), 100, 101),
+        (Code::NestingLimit, new().nesting(20), &DEEP[0].1, 10, 21),
+        (Code::TypeSizeLimit, new().type_bytes(100), &|n| format!("typedef char T[{n}];"), 100, 101),
+        (Code::PrivateMemoryLimit, new().private_bytes(1000), &array("private"), 900, 1001),
+        (Code::LocalMemoryLimit, new().local_bytes(1024), &array("local"), 1024, 1025),
+        (Code::ConstantMemoryLimit, new().constant_bytes(1024), &|n| format!("constant char t[{n}] = {{1}};"), 1024, 1025),
+        (Code::CallDepthLimit, new().call_depth(10), &calls, 8, 10),
+        (Code::InlinedSizeLimit, new().inlined_size(1000), &DOUBLING[8].1, 3, 10),
+    ];
+    for (code, limits, make, within, past) in cases {
+        let run = |n| refusal_with(code.as_str(), make(n), limits.clone());
+        assert_eq!((run(within), run(past)), (None, Some(code)));
+    }
+}
+
+#[test]
+fn diagnostics_are_capped_and_say_so() {
+    let options = Options::new().limits(Limits::new().diagnostics(3));
+    let source = Source::new("many.cl", "@\n".repeat(100));
+    let diagnostics = check(&source, &options, &Default::default()).diagnostics;
+    assert_eq!(diagnostics.len(), 3);
+    assert_eq!(diagnostics[2].notes(), ["further errors are not shown"]);
+
+    // Warnings do not crowd out the error that decides the verdict.
+    let source = Source::new("many.cl", "#warning\n".repeat(100) + "#error");
+    let diagnostics = check(&source, &options, &Default::default()).diagnostics;
+    assert_eq!(diagnostics.last().unwrap().code(), Code::ErrorDirective);
+}
