@@ -6,11 +6,25 @@ use crate::Folder;
 fn the_exit_status_is_the_verdict() {
     let folder = Folder::new();
     folder.run("good.cl").exits(0).is_silent();
-    folder.run("warned.cl").exits(0).says("warning[unknown-pragma]");
-    let run = folder.run("bad.cl").exits(1).says("error[include]").says("bad.cl:2:1");
+    folder
+        .run("warned.cl")
+        .exits(0)
+        .says("warning[unknown-pragma]");
+    let run = folder
+        .run("bad.cl")
+        .exits(1)
+        .says("error[include]")
+        .says("bad.cl:2:1");
     assert_eq!(run.stdout, "");
-    folder.run("good.cl bad.cl").exits(1).says("Rejected 1 of 2");
-    folder.run("bad.cl none.cl").exits(2).says("cannot read `none.cl`").says("error[include]");
+    folder
+        .run("good.cl bad.cl")
+        .exits(1)
+        .says("Rejected 1 of 2");
+    folder
+        .run("bad.cl none.cl")
+        .exits(2)
+        .says("cannot read `none.cl`")
+        .says("error[include]");
 }
 
 #[test]
@@ -41,17 +55,34 @@ fn an_extension_is_off_until_it_is_enabled() {
     );
     folder.run("half.cl").exits(1).says("--enable KHR_fp16");
     folder.run("--enable KHR_fp64 half.cl").exits(1);
-    for option in ["KHR_fp16", "cl_khr_fp16", "KHR_fp64 --enable KHR_fp16", "KHR_fp64,KHR_fp16"] {
-        folder.run(&format!("--enable {option} half.cl")).exits(0).is_silent();
+    for option in [
+        "KHR_fp16",
+        "cl_khr_fp16",
+        "KHR_fp64 --enable KHR_fp16",
+        "KHR_fp64,KHR_fp16",
+    ] {
+        folder
+            .run(&format!("--enable {option} half.cl"))
+            .exits(0)
+            .is_silent();
     }
 }
 
 #[test]
 fn macros_come_from_the_command_line() {
     let folder = Folder::new();
-    folder.write("sum.cl", "#if A + B + SQ(C) != 12 || defined E && E + 0\n#error wrong\n#endif");
-    folder.run("-DA -D B=2 -DC=3 -DSQ(x)=x*x -DE= sum.cl").exits(0).is_silent();
-    folder.run("-DA=0 -D B=2 -DC=3 -DSQ(x)=x*x sum.cl").exits(1).says("#error wrong");
+    folder.write(
+        "sum.cl",
+        "#if A + B + SQ(C) != 12 || defined E && E + 0\n#error wrong\n#endif",
+    );
+    folder
+        .run("-DA -D B=2 -DC=3 -DSQ(x)=x*x -DE= sum.cl")
+        .exits(0)
+        .is_silent();
+    folder
+        .run("-DA=0 -D B=2 -DC=3 -DSQ(x)=x*x sum.cl")
+        .exits(1)
+        .says("#error wrong");
 }
 
 #[test]
@@ -60,7 +91,10 @@ fn warnings_can_be_silenced_or_made_errors() {
     folder.run("-w warned.cl").exits(0).is_silent();
     folder.run("-w bad.cl").exits(1).says("error[include]");
     folder.run("-Werror good.cl").exits(0).is_silent();
-    let run = folder.run("-Werror --emit source warned.cl").exits(1).says("error[unknown-pragma]");
+    let run = folder
+        .run("-Werror --emit source warned.cl")
+        .exits(1)
+        .says("error[unknown-pragma]");
     assert_eq!(run.stdout, "");
 }
 
@@ -68,7 +102,11 @@ fn warnings_can_be_silenced_or_made_errors() {
 fn a_code_is_explained() {
     let folder = Folder::new();
     let run = folder.run("--explain include").exits(0);
-    assert!(run.stdout.contains("#include \"scale.h\""), "{}", run.stdout);
+    assert!(
+        run.stdout.contains("#include \"scale.h\""),
+        "{}",
+        run.stdout
+    );
     assert_eq!(folder.run("--explain error[include]").stdout, run.stdout);
 }
 
@@ -84,7 +122,13 @@ fn the_rules_page_is_current() {
 #[test]
 fn completions_know_the_options_and_their_values() {
     for shell in ["bash", "zsh", "fish"] {
-        let script = Folder::new().run(&format!("--completions {shell}")).exits(0).stdout;
-        assert!(script.contains("cross-check") && script.contains("KHR_fp16"), "{shell}");
+        let script = Folder::new()
+            .run(&format!("--completions {shell}"))
+            .exits(0)
+            .stdout;
+        assert!(
+            script.contains("cross-check") && script.contains("KHR_fp16"),
+            "{shell}"
+        );
     }
 }

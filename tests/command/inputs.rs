@@ -3,32 +3,59 @@
 use crate::{BAD, Folder, GOOD, Run};
 
 fn names(run: &Run) -> Vec<&str> {
-    run.stderr.lines().map(|line| line.split(':').next().unwrap()).collect()
+    run.stderr
+        .lines()
+        .map(|line| line.split(':').next().unwrap())
+        .collect()
 }
 
 #[test]
 fn a_dash_is_standard_input() {
     let folder = Folder::new();
     folder.pipe("-", GOOD).exits(0).is_silent();
-    folder.pipe("good.cl - -", BAD).exits(1).says("<stdin>:2:1").says("1 of 2");
+    folder
+        .pipe("good.cl - -", BAD)
+        .exits(1)
+        .says("<stdin>:2:1")
+        .says("1 of 2");
     folder.pipe("-", "").exits(0);
 }
 
 #[test]
 fn a_directory_is_searched_in_order_of_name() {
     let folder = Folder::new();
-    for name in ["z.cl", "a/y.CL", "b.cl", "notes.txt", ".cache/c.cl", "folder.cl/d.cl"] {
+    for name in [
+        "z.cl",
+        "a/y.CL",
+        "b.cl",
+        "notes.txt",
+        ".cache/c.cl",
+        "folder.cl/d.cl",
+    ] {
         folder.write(&format!("src/{name}"), BAD);
     }
-    let run = folder.run("--format short bad.cl src src/b.cl src/notes.txt").exits(1);
-    let expected = ["bad.cl", "src/a/y.CL", "src/b.cl", "src/folder.cl/d.cl", "src/z.cl", "src/notes.txt"];
+    let run = folder
+        .run("--format short bad.cl src src/b.cl src/notes.txt")
+        .exits(1);
+    let expected = [
+        "bad.cl",
+        "src/a/y.CL",
+        "src/b.cl",
+        "src/folder.cl/d.cl",
+        "src/z.cl",
+        "src/notes.txt",
+    ];
     assert_eq!(names(&run), expected);
 }
 
 #[test]
 fn a_directory_without_programs_is_not_a_success() {
     let folder = Folder::new();
-    folder.write("docs/notes.txt", GOOD).run("docs").exits(2).says("no `.cl` files");
+    folder
+        .write("docs/notes.txt", GOOD)
+        .run("docs")
+        .exits(2)
+        .says("no `.cl` files");
 }
 
 #[test]
@@ -44,8 +71,15 @@ fn the_order_of_reports_is_not_that_of_finishing() {
 
 #[test]
 fn a_file_is_decoded() {
-    let utf16: Vec<u8> = format!("\u{feff}{BAD}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    Folder::new().write("wide.cl", utf16).run("wide.cl").exits(1).says("wide.cl:2:1");
+    let utf16: Vec<u8> = format!("\u{feff}{BAD}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    Folder::new()
+        .write("wide.cl", utf16)
+        .run("wide.cl")
+        .exits(1)
+        .says("wide.cl:2:1");
 }
 
 #[cfg(unix)]
@@ -62,5 +96,8 @@ fn links_neither_loop_nor_hide_a_missing_file() {
 #[cfg(unix)]
 #[test]
 fn an_endless_input_meets_the_limit() {
-    Folder::new().run("--format short /dev/zero").exits(1).says("source-limit");
+    Folder::new()
+        .run("--format short /dev/zero")
+        .exits(1)
+        .says("source-limit");
 }

@@ -22,17 +22,26 @@ fn no_text_of_the_authors_is_emitted() {
     let text = "#define SECRET_MACRO 1\n#pragma secret_pragma\n\
                 kernel void k(global int *a) { a[0] = SECRET_MACRO; /* secret comment */ }";
     let source = Folder::new().pipe("--emit source -", text).exits(0).stdout;
-    assert!(source.contains(" k(") && !source.to_lowercase().contains("secret"), "{source}");
+    assert!(
+        source.contains(" k(") && !source.to_lowercase().contains("secret"),
+        "{source}"
+    );
 }
 
 #[test]
 fn the_status_buffer_is_added_only_on_request() {
     let folder = Folder::new();
     let index = |option: &str| {
-        let manifest = folder.run(&format!("--emit manifest {option} good.cl")).exits(0).json();
+        let manifest = folder
+            .run(&format!("--emit manifest {option} good.cl"))
+            .exits(0)
+            .json();
         manifest["kernels"][0]["status_index"].as_u64()
     };
-    assert_eq!(["", "--report-faults", "--loop-budget 9"].map(index), [None, Some(3), Some(3)]);
+    assert_eq!(
+        ["", "--report-faults", "--loop-budget 9"].map(index),
+        [None, Some(3), Some(3)]
+    );
 }
 
 #[test]
@@ -54,7 +63,10 @@ fn checks_are_explained() {
     ] {
         assert!(text.contains(line), "no {line:?} in:\n{text}");
     }
-    let report = folder.run("--explain-checks --format json gather.cl").exits(0).json();
+    let report = folder
+        .run("--explain-checks --format json gather.cl")
+        .exits(0)
+        .json();
     let accesses = report["files"][0]["accesses"].as_array().unwrap();
     let verdicts: Vec<_> = accesses.iter().map(|access| &access["verdict"]).collect();
     assert_eq!(verdicts, ["proven-at-launch", "checked", "proven"]);
@@ -63,14 +75,28 @@ fn checks_are_explained() {
 #[test]
 fn libclang_compiles_the_output() {
     let folder = Folder::new();
-    folder.run("--cross-check -w good.cl warned.cl").exits(0).is_silent();
-    folder.run("--cross-check bad.cl").exits(1).says("error[include]");
+    folder
+        .run("--cross-check -w good.cl warned.cl")
+        .exits(0)
+        .is_silent();
+    folder
+        .run("--cross-check bad.cl")
+        .exits(1)
+        .says("error[include]");
 }
 
 #[test]
 fn an_absent_libclang_is_named() {
     let folder = Folder::new();
-    let run = |arguments| Run::of(folder.command(arguments).env("LIBCLANG_PATH", folder.path("")));
-    run("--cross-check good.cl").exits(2).says("libclang was not found");
+    let run = |arguments| {
+        Run::of(
+            folder
+                .command(arguments)
+                .env("LIBCLANG_PATH", folder.path("")),
+        )
+    };
+    run("--cross-check good.cl")
+        .exits(2)
+        .says("libclang was not found");
     run("good.cl").exits(0).is_silent();
 }

@@ -11,10 +11,19 @@ use crate::samples::{self, Sample};
 /// Runs `test` on each program of a folder, and goes on after a failure to name them all.
 fn each(folder: &str, test: impl Fn(&Sample, Verdict)) {
     let fails = |sample: &Sample| {
-        let run = || test(sample, check(&sample.source(), &sample.options, &sample.rewriting));
+        let run = || {
+            test(
+                sample,
+                check(&sample.source(), &sample.options, &sample.rewriting),
+            )
+        };
         catch_unwind(AssertUnwindSafe(run)).is_err()
     };
-    let failed: Vec<_> = samples::in_folder(folder).into_iter().filter(fails).map(|s| s.name).collect();
+    let failed: Vec<_> = samples::in_folder(folder)
+        .into_iter()
+        .filter(fails)
+        .map(|s| s.name)
+        .collect();
     assert!(failed.is_empty(), "these fixtures failed: {failed:?}");
 }
 
@@ -31,7 +40,10 @@ fn snapshot(sample: &Sample, text: &str) {
 }
 
 fn render(diagnostics: &[Diagnostic]) -> String {
-    diagnostics.iter().map(|diagnostic| diagnostic.render() + "\n").collect()
+    diagnostics
+        .iter()
+        .map(|diagnostic| diagnostic.render() + "\n")
+        .collect()
 }
 
 #[test]
@@ -47,7 +59,10 @@ fn accepted_programs_get_their_warnings() {
     each("accept", |sample, verdict| {
         let diagnostics = render(&verdict.diagnostics);
         assert!(verdict.rewritten.is_some(), "{diagnostics}");
-        let had_warnings = samples::testdata().join(&sample.name).with_extension("snap").exists();
+        let had_warnings = samples::testdata()
+            .join(&sample.name)
+            .with_extension("snap")
+            .exists();
         if had_warnings || !diagnostics.is_empty() {
             snapshot(sample, &diagnostics);
         }

@@ -49,29 +49,54 @@ fn check_diagnostic(source: &Source, diagnostic: &Diagnostic) {
     let text = diagnostic.render();
     assert!(!diagnostic.message().is_empty());
     assert!(text.contains(" --> "), "no picture was drawn: {text}");
-    assert!(text.len() < 20_000, "{} bytes for {}", text.len(), diagnostic.code());
-    assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
+    assert!(
+        text.len() < 20_000,
+        "{} bytes for {}",
+        text.len(),
+        diagnostic.code()
+    );
+    assert!(
+        !text.contains(|c: char| c.is_control() && c != '\n'),
+        "{text:?}"
+    );
     assert_eq!(diagnostic.render_as(Style::Short).lines().count(), 1);
 }
 
 fn check_location(source: &Source, location: Location) {
-    assert!(source.text().get(location.range()).is_some(), "{location:?}");
+    assert!(
+        source.text().get(location.range()).is_some(),
+        "{location:?}"
+    );
     let before = &source.text()[..location.range().start];
     let line_start = before.rfind('\n').map_or(0, |at| at + 1);
     assert_eq!(location.line() as usize, 1 + before.matches('\n').count());
-    assert_eq!(location.column() as usize, 1 + before[line_start..].chars().count());
+    assert_eq!(
+        location.column() as usize,
+        1 + before[line_start..].chars().count()
+    );
 }
 
 fn check_output(source: &Source, rewritten: &Rewritten) {
     let emitted = rewritten.source();
     let is_plain = |byte: u8| byte == b'\n' || (b' '..=b'~').contains(&byte);
-    assert!(emitted.bytes().all(is_plain), "the output is printable ASCII");
+    assert!(
+        emitted.bytes().all(is_plain),
+        "the output is printable ASCII"
+    );
     for kernel in &rewritten.manifest().kernels {
-        assert!(emitted.contains(&format!(" {}(", kernel.entry)), "{} is missing", kernel.entry);
+        assert!(
+            emitted.contains(&format!(" {}(", kernel.entry)),
+            "{} is missing",
+            kernel.entry
+        );
         let mut next = 0;
         for arg in &kernel.args {
-            let is_pointer = arg.address_space != AddressSpace::Private && arg.kind != ArgKind::Image;
-            assert_eq!((arg.index, arg.size_index), (next, is_pointer.then_some(next + 1)));
+            let is_pointer =
+                arg.address_space != AddressSpace::Private && arg.kind != ArgKind::Image;
+            assert_eq!(
+                (arg.index, arg.size_index),
+                (next, is_pointer.then_some(next + 1))
+            );
             next += 1 + u32::from(is_pointer);
         }
     }

@@ -9,7 +9,11 @@ use crate::shapes::{self, DEEP, DOUBLING, LONG, WRONG, kernel};
 fn refusal_with(name: &str, text: String, limits: Limits) -> Option<Code> {
     let run = move || {
         let options = Options::new().limits(limits);
-        let verdict = check(&Source::new("shape.cl", text), &options, &Default::default());
+        let verdict = check(
+            &Source::new("shape.cl", text),
+            &options,
+            &Default::default(),
+        );
         let error = verdict.diagnostics.iter().find(|d| d.is_error())?;
         if is_limit(error.code()) {
             assert!(error.render().matches("limit").count() > 1, "{error}");
@@ -18,7 +22,12 @@ fn refusal_with(name: &str, text: String, limits: Limits) -> Option<Code> {
     };
     // An overflow ends the process, with the name of the thread.
     let thread = std::thread::Builder::new().name(name.to_owned());
-    thread.stack_size(1 << 20).spawn(run).unwrap().join().unwrap()
+    thread
+        .stack_size(1 << 20)
+        .spawn(run)
+        .unwrap()
+        .join()
+        .unwrap()
 }
 
 fn refusal(name: &str, text: String) -> Option<Code> {
@@ -86,21 +95,64 @@ fn each_limit_holds_at_its_edge() {
         move |n| kernel(&format!("{space} char t[{n}]; t[x] = 1; a[0] = t[1];"))
     };
     let calls = |n| {
-        shapes::chain("void f0(void) {}", n, |i, j| format!("void f{i}(void) {{ f{j}(); }}"))
-            + &kernel(&format!("f{n}();"))
+        shapes::chain("void f0(void) {}", n, |i, j| {
+            format!("void f{i}(void) {{ f{j}(); }}")
+        }) + &kernel(&format!("f{n}();"))
     };
     let new = Limits::new;
     type Make<'a> = &'a dyn Fn(usize) -> String;
     let cases: [(Code, Limits, Make, usize, usize); 9] = [
-        (Code::SourceLimit, new().source_bytes(100), &|n| " ".repeat(n), 100, 101),
-        (Code::ExpansionLimit, new().expansion_tokens(100), &|n| format!("#define E\n{}", "E ".repeat(n)), 100, 101),
+        (
+            Code::SourceLimit,
+            new().source_bytes(100),
+            &|n| " ".repeat(n),
+            100,
+            101,
+        ),
+        (
+            Code::ExpansionLimit,
+            new().expansion_tokens(100),
+            &|n| format!("#define E\n{}", "E ".repeat(n)),
+            100,
+            101,
+        ),
         (Code::NestingLimit, new().nesting(20), &DEEP[0].1, 10, 21),
-        (Code::TypeSizeLimit, new().type_bytes(100), &|n| format!("typedef char T[{n}];"), 100, 101),
-        (Code::PrivateMemoryLimit, new().private_bytes(1000), &array("private"), 900, 1001),
-        (Code::LocalMemoryLimit, new().local_bytes(1024), &array("local"), 1024, 1025),
-        (Code::ConstantMemoryLimit, new().constant_bytes(1024), &|n| format!("constant char t[{n}] = {{1}};"), 1024, 1025),
+        (
+            Code::TypeSizeLimit,
+            new().type_bytes(100),
+            &|n| format!("typedef char T[{n}];"),
+            100,
+            101,
+        ),
+        (
+            Code::PrivateMemoryLimit,
+            new().private_bytes(1000),
+            &array("private"),
+            900,
+            1001,
+        ),
+        (
+            Code::LocalMemoryLimit,
+            new().local_bytes(1024),
+            &array("local"),
+            1024,
+            1025,
+        ),
+        (
+            Code::ConstantMemoryLimit,
+            new().constant_bytes(1024),
+            &|n| format!("constant char t[{n}] = {{1}};"),
+            1024,
+            1025,
+        ),
         (Code::CallDepthLimit, new().call_depth(10), &calls, 8, 10),
-        (Code::InlinedSizeLimit, new().inlined_size(1000), &DOUBLING[8].1, 3, 10),
+        (
+            Code::InlinedSizeLimit,
+            new().inlined_size(1000),
+            &DOUBLING[8].1,
+            3,
+            10,
+        ),
     ];
     for (code, limits, make, within, past) in cases {
         let run = |n| refusal_with(code.as_str(), make(n), limits.clone());

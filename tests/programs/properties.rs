@@ -35,12 +35,20 @@ fn for_all(
         let sample = rng.choice(&samples).unwrap();
         let text = make(&mut rng, sample);
         let held = catch_unwind(AssertUnwindSafe(|| property(sample, &text))).is_ok();
-        assert!(held, "seed {seed}, case {case}, from {}:\n{text}", sample.name);
+        assert!(
+            held,
+            "seed {seed}, case {case}, from {}:\n{text}",
+            sample.name
+        );
     }
 }
 
 fn keeps_invariants(sample: &Sample, text: &str) {
-    check(&Source::new(&sample.name, text), &sample.options, &sample.rewriting);
+    check(
+        &Source::new(&sample.name, text),
+        &sample.options,
+        &sample.rewriting,
+    );
 }
 
 fn is_word(c: char) -> bool {
@@ -89,7 +97,11 @@ fn mutated_programs_keep_the_invariants() {
 #[test]
 fn truncated_programs_keep_the_invariants() {
     let truncate = |rng: &mut Rng, sample: &Sample| {
-        sample.text.chars().take(rng.usize(..sample.text.len())).collect()
+        sample
+            .text
+            .chars()
+            .take(rng.usize(..sample.text.len()))
+            .collect()
     };
     for_all(300, truncate, keeps_invariants);
 }
@@ -98,9 +110,15 @@ fn truncated_programs_keep_the_invariants() {
 fn random_tokens_keep_the_invariants() {
     let fragments = fragments();
     let soup = |rng: &mut Rng, _: &Sample| {
-        let openings = ["", "kernel void k(global int *a, float4 b) {", "#define a(b, ...)"];
+        let openings = [
+            "",
+            "kernel void k(global int *a, float4 b) {",
+            "#define a(b, ...)",
+        ];
         let opening = rng.choice(openings).unwrap();
-        let words: Vec<_> = (0..rng.usize(..30)).map(|_| *rng.choice(&fragments).unwrap()).collect();
+        let words: Vec<_> = (0..rng.usize(..30))
+            .map(|_| *rng.choice(&fragments).unwrap())
+            .collect();
         format!("{opening} {}\na(b, 1); }}", words.join(" "))
     };
     for_all(2000, soup, keeps_invariants);
@@ -109,7 +127,10 @@ fn random_tokens_keep_the_invariants() {
 #[test]
 fn random_bytes_keep_the_invariants() {
     let noise = |rng: &mut Rng, _: &Sample| {
-        let mut bytes = rng.choice([&b""[..], b"\xff\xfe", b"\xfe\xff", b"/*"]).unwrap().to_vec();
+        let mut bytes = rng
+            .choice([&b""[..], b"\xff\xfe", b"\xfe\xff", b"/*"])
+            .unwrap()
+            .to_vec();
         bytes.extend((0..rng.usize(..40)).map(|_| rng.u8(..)));
         Source::from_bytes("noise.cl", &bytes).text().to_owned()
     };
@@ -138,9 +159,18 @@ fn spelling_changes_neither_verdict_nor_output() {
         text
     };
     let meaning = |sample: &Sample, text: &str| {
-        let verdict = check(&Source::new(&sample.name, text), &sample.options, &sample.rewriting);
+        let verdict = check(
+            &Source::new(&sample.name, text),
+            &sample.options,
+            &sample.rewriting,
+        );
         let codes: Vec<Code> = verdict.diagnostics.iter().map(|d| d.code()).collect();
-        (codes, verdict.rewritten.map(|rewritten| rewritten.source().to_owned()))
+        (
+            codes,
+            verdict
+                .rewritten
+                .map(|rewritten| rewritten.source().to_owned()),
+        )
     };
     for_all(100, respell, |sample, text| {
         if !sample.text.contains("__LINE__") {

@@ -15,7 +15,9 @@ fn each_wrong_example_draws_its_code_and_each_right_one_nothing() {
     };
     let mut failures = String::new();
     for code in Code::all() {
-        let Some((wrong, right)) = code.examples() else { continue };
+        let Some((wrong, right)) = code.examples() else {
+            continue;
+        };
         let drawn: Vec<_> = diagnostics(wrong).iter().map(|d| d.code()).collect();
         if !drawn.contains(&code) {
             failures += &format!("the wrong example of {code} draws {drawn:?}\n");
@@ -34,7 +36,11 @@ fn codes_are_distinct_and_well_formed() {
     for code in Code::all() {
         let name = code.as_str();
         assert!(names.insert(name), "{name} is taken");
-        assert!(name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-')), "{name}");
+        assert!(
+            name.bytes()
+                .all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-')),
+            "{name}"
+        );
         assert!(code.summary().ends_with('.'), "{name}: {}", code.summary());
     }
 }

@@ -19,15 +19,24 @@ pub struct Sample {
 impl Sample {
     /// Reads a first line such as `// options: --enable KHR_fp64 -D N=4 --report-faults`.
     pub fn new(name: &str, text: &str) -> Self {
-        let line = text.lines().next().and_then(|line| line.strip_prefix("// options:"));
+        let line = text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("// options:"));
         let mut words = line.unwrap_or("").split_whitespace();
         let (mut options, mut rewriting) = (Options::new(), webcl_rewriter::Options::new());
         while let Some(word) = words.next() {
-            let mut value = || words.next().unwrap_or_else(|| panic!("{name}: {word} needs a value"));
+            let mut value = || {
+                words
+                    .next()
+                    .unwrap_or_else(|| panic!("{name}: {word} needs a value"))
+            };
             match word {
                 "--enable" => options = options.enable(value().parse().unwrap()),
                 "--report-faults" => rewriting = rewriting.report_faults(true),
-                "--loop-budget" => rewriting = rewriting.loop_budget(Some(value().parse().unwrap())),
+                "--loop-budget" => {
+                    rewriting = rewriting.loop_budget(Some(value().parse().unwrap()))
+                }
                 _ if word.starts_with("-D") => {
                     let define = if word == "-D" { value() } else { &word[2..] };
                     let (name, value) = define.split_once('=').unwrap_or((define, "1"));
@@ -60,11 +69,17 @@ pub fn in_folder(folder: &str) -> Vec<Sample> {
             samples.push(Sample::new(&name, &std::fs::read_to_string(&path).unwrap()));
         }
     }
-    assert!(!samples.is_empty() || !wanted.is_empty(), "testdata/{folder} is empty");
+    assert!(
+        !samples.is_empty() || !wanted.is_empty(),
+        "testdata/{folder} is empty"
+    );
     samples.sort_by(|a, b| a.name.cmp(&b.name));
     samples
 }
 
 pub fn all() -> Vec<Sample> {
-    ["accept", "reject"].into_iter().flat_map(in_folder).collect()
+    ["accept", "reject"]
+        .into_iter()
+        .flat_map(in_folder)
+        .collect()
 }

@@ -18,16 +18,25 @@ fn forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("CRLF", text.replace('\n', "\r\n").into()),
         ("CR", text.replace('\n', "\r").into()),
         ("a byte order mark", marked.clone().into()),
-        ("UTF-16LE", utf16(&marked.replace('\n', "\r\n"), u16::to_le_bytes)),
+        (
+            "UTF-16LE",
+            utf16(&marked.replace('\n', "\r\n"), u16::to_le_bytes),
+        ),
         ("UTF-16BE", utf16(&marked, u16::to_be_bytes)),
         ("UTF-16LE without a mark", utf16(text, u16::to_le_bytes)),
         ("UTF-16BE without a mark", utf16(text, u16::to_be_bytes)),
         ("UTF-32LE", utf32(&marked, u32::to_le_bytes)),
         ("UTF-32BE", utf32(&marked, u32::to_be_bytes)),
-        ("Latin-1 in a comment", [b"/* \xa9 Andr\xe9 \x85 */", text.as_bytes()].concat()),
+        (
+            "Latin-1 in a comment",
+            [b"/* \xa9 Andr\xe9 \x85 */", text.as_bytes()].concat(),
+        ),
         ("tabs", text.replace("    ", "\t").into()),
         ("no last newline", text.trim_end().into()),
-        ("blanks at the ends of lines", text.replace('\n', " \t\n").into()),
+        (
+            "blanks at the ends of lines",
+            text.replace('\n', " \t\n").into(),
+        ),
         ("Ctrl-Z at the end", format!("{text}\x1a").into()),
     ]
 }
@@ -35,7 +44,9 @@ fn forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
 fn findings(source: &Source, options: &Options) -> Vec<(Code, u32)> {
     let validation = validate(source, options);
     let diagnostics = validation.diagnostics().iter();
-    diagnostics.map(|d| (d.code(), d.location().line())).collect()
+    diagnostics
+        .map(|d| (d.code(), d.location().line()))
+        .collect()
 }
 
 #[test]

@@ -1,0 +1,49 @@
+//! How fast the linter is, in CPU time and as ratios within one run. See `docs/linter-speed.md`.
+//!
+//! ```text
+//! cargo bench --bench lint -- [FOLDER]           against clang, on the programs in a folder
+//! cargo bench --bench lint -- --hostile [WORD]   on programs that grow until they meet a limit
+//! ```
+
+mod against_clang;
+mod hostile;
+#[allow(dead_code, reason = "the command uses the rest")]
+#[path = "../../src/libclang.rs"]
+mod libclang;
+mod measure;
+mod scaling;
+#[path = "../../tests/programs/shapes.rs"]
+mod shapes;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const COMMAND: &str = env!("CARGO_BIN_EXE_webcl-validate");
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|a| a != "--bench")
+        .collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let result = match arguments[..] {
+        ["--hostile"] => hostile::run(""),
+        ["--hostile", word] => hostile::run(word),
+        [] => compare(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/accept").into()),
+        [folder] if !folder.starts_with('-') => compare(folder.into()),
+        _ => Err("usage: lint [FOLDER] | lint --hostile [WORD]".to_owned()),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(problem) => {
+            eprintln!("error: {problem}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn compare(folder: PathBuf) -> Result<(), String> {
+    against_clang::run(&folder)?;
+    scaling::run();
+    Ok(())
+}
