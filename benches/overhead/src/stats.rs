@@ -1,18 +1,23 @@
 //! Turns noisy samples into ratios.
 //!
-//! Other work on a machine only ever adds time, so a series is summed up by
-//! its fast end. Unlike the minimum, that has a spread that can be estimated.
+//! A machine's speed drifts, and other work interrupts. Launches of one round
+//! are milliseconds apart, so dividing within a round cancels the drift, and
+//! the median over rounds drops the interruptions. A ratio of best times does
+//! worse: one lucky launch decides it.
 
 use std::fmt;
 
-const RESAMPLES: usize = 200;
+/// Half the width of a 90% interval, in standard deviations.
+const Z_90: f64 = 1.645;
 
-/// The mean of the fastest fifth of the samples.
-pub fn typical(samples: &[f64]) -> f64 {
+/// NaN if there are no samples.
+pub fn median(samples: &[f64]) -> f64 {
     let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);
-    let fastest = &sorted[..sorted.len().div_ceil(5)];
-    fastest.iter().sum::<f64>() / fastest.len() as f64
+    match sorted.len() {
+        0 => f64::NAN,
+        len => sorted[(len - 1) / 2].midpoint(sorted[len / 2]),
+    }
 }
 
 /// `None` if there are no values.
@@ -21,7 +26,7 @@ pub fn geometric_mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| (logs / values.len() as f64).exp())
 }
 
-/// One typical time over another, with a 90% interval.
+/// The median of one time over another, with a 90% confidence interval.
 #[derive(Clone, Copy, Debug)]
 pub struct Ratio {
     pub value: f64,
@@ -30,27 +35,21 @@ pub struct Ratio {
 }
 
 impl Ratio {
-    /// Compares two series that were sampled in the same rounds. The interval
-    /// comes from resampling whole rounds. `None` if the series do not pair up.
+    /// Compares two series round by round. `None` if they do not pair up.
     pub fn of(times: &[f64], reference: &[f64]) -> Option<Self> {
         if times.is_empty() || times.len() != reference.len() {
             return None;
         }
-        let mut random = fastrand::Rng::with_seed(1);
-        let mut ratios: Vec<f64> = (0..RESAMPLES)
-            .map(|_| {
-                let (times, reference): (Vec<f64>, Vec<f64>) = (0..times.len())
-                    .map(|_| random.usize(..times.len()))
-                    .map(|round| (times[round], reference[round]))
-                    .unzip();
-                typical(&times) / typical(&reference)
-            })
-            .collect();
+        let mut ratios: Vec<f64> = times.iter().zip(reference).map(|(a, b)| a / b).collect();
         ratios.sort_by(f64::total_cmp);
+        // Whatever the noise is like, the number of ratios below the true
+        // median is binomial, with a deviation of half the root of their count.
+        let count = ratios.len() as f64;
+        let outside = ((count - 1.0 - Z_90 * count.sqrt()) / 2.0).max(0.0) as usize;
         Some(Self {
-            value: typical(times) / typical(reference),
-            low: ratios[RESAMPLES / 20],
-            high: ratios[RESAMPLES - 1 - RESAMPLES / 20],
+            value: median(&ratios),
+            low: ratios[outside],
+            high: ratios[ratios.len() - 1 - outside],
         })
     }
 }
@@ -67,21 +66,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn interruptions_in_half_the_rounds_leave_a_ratio_alone() {
-        let series = |time: f64, phase: usize| -> Vec<f64> {
-            let delay = |round: usize| ((round + phase) % 2 * round * 50) as f64;
-            (0..60).map(|round| time + delay(round)).collect()
+    fn drift_and_interruptions_leave_a_ratio_alone() {
+        let series = |time: f64, interrupted: usize| -> Vec<f64> {
+            let delay = |round: usize| if round % 5 == interrupted { 900.0 } else { 0.0 };
+            let slowdown = |round: usize| 1.0 + round as f64 / 10.0;
+            (0..40).map(|r| time * slowdown(r) + delay(r)).collect()
         };
         let ratio = Ratio::of(&series(150.0, 0), &series(100.0, 1)).unwrap();
         assert_eq!(ratio.to_string(), "1.50 ±0.00");
     }
 
     #[test]
-    fn scattered_samples_widen_the_interval() {
-        let scattered: Vec<f64> = (0..20).map(|round| 100.0 + 20.0 * round as f64).collect();
-        let ratio = Ratio::of(&scattered, &[100.0; 20]).unwrap();
-        assert_eq!(ratio.value, 1.3);
-        assert!(ratio.low < 1.2 && ratio.high > 1.5, "{ratio:?}");
+    fn the_interval_of_twenty_rounds_is_the_sixth_to_the_fifteenth() {
+        let times: Vec<f64> = (1..=20).rev().map(f64::from).collect();
+        let ratio = Ratio::of(&times, &[1.0; 20]).unwrap();
+        assert_eq!((ratio.low, ratio.value, ratio.high), (6.0, 10.5, 15.0));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::cases::Class;
 use crate::record::{Form, HostTimes, KernelTimes, Run};
-use crate::stats::{Ratio, geometric_mean, typical};
+use crate::stats::{Ratio, geometric_mean, median};
 
 pub fn markdown(run: &Run) -> String {
     let mut sections = vec![format!(
@@ -38,7 +38,7 @@ fn kernel_table(run: &Run) -> String {
     for class in Class::ALL {
         let kernels: Vec<_> = run.kernels.iter().filter(|k| k.class == class).collect();
         for kernel in &kernels {
-            let time = kernel.times.get(&Form::Unprotected).map(|t| typical(t));
+            let time = kernel.times.get(&Form::Unprotected).map(|t| median(t));
             let mut row = vec![kernel.name.clone(), number(time.map(|us| us / 1e3))];
             row.extend(forms.iter().map(|&form| with_spread(kernel.ratio(form))));
             row.extend(shim.then(|| shim_ran(kernel, run.rounds)));
@@ -98,16 +98,16 @@ fn host_table(run: &Run) -> Option<String> {
         ] {
             rows.push(vec![
                 format!("enqueue, arguments {arguments}"),
-                format!("{:.2} µs", typical(&times.raw)),
-                format!("{:.2} µs", typical(&times.shim)),
+                format!("{:.2} µs", median(&times.raw)),
+                format!("{:.2} µs", median(&times.shim)),
                 with_spread(times.ratio()),
             ]);
         }
     }
     let cold: Vec<&HostTimes> = run.kernels.iter().flat_map(|k| &k.first_result).collect();
     if !cold.is_empty() {
-        let raw: f64 = cold.iter().map(|times| typical(&times.raw)).sum();
-        let shim: f64 = cold.iter().map(|times| typical(&times.shim)).sum();
+        let raw: f64 = cold.iter().map(|times| median(&times.raw)).sum();
+        let shim: f64 = cold.iter().map(|times| median(&times.shim)).sum();
         rows.push(vec![
             format!("source to first result, sum of {} kernels", cold.len()),
             format!("{:.2} s", raw / 1e6),
