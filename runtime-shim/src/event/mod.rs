@@ -106,6 +106,12 @@ impl Event {
         Ok(self.command()?.progress.poll())
     }
 
+    /// Whether this is, or waits behind, a user event that is not set: only the host can end it.
+    pub fn is_held(&self) -> bool {
+        self.command()
+            .is_ok_and(|command| matches!(command.progress.stage(), Stage::Waiting))
+    }
+
     /// Blocks until the command has ended; an error if it failed.
     pub fn wait(&self) -> Result<()> {
         wait_for_all(std::slice::from_ref(self))

@@ -170,6 +170,11 @@ impl Queue {
         self.check_budget()
     }
 
+    /// Whether a command waits behind a user event that is not set.
+    pub fn is_held(&self) -> bool {
+        self.0.backlog.delays(MARKER)
+    }
+
     /// Calls `callback` when all commands enqueued so far have ended, with what
     /// [`finish`](Self::finish) would return, unless the queue has been released by then.
     pub fn when_finished(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {

@@ -6,6 +6,8 @@
 
 import { createRequire } from "node:module";
 import { WebCLException } from "./exception";
+import type { WebCLFault } from "./fault";
+import type { WebCLOptions } from "./options";
 
 /** The number of an object in the addon's table. Numbers are never reused. */
 export type Id = number;
@@ -21,9 +23,9 @@ export interface Events {
 
 /** A part of a memory object, and where it lies in a host array. */
 export type Region =
-  | { kind: "buffer"; memory: Id; offset: number; bytes: number }
-  | { kind: "rect"; memory: Id; device: Rect; host: Rect; size: number[] }
-  | { kind: "image"; memory: Id; origin: number[]; size: number[]; rowPitch: number };
+  | { kind: "span"; buffer: Id; offset: number; bytes: number }
+  | { kind: "rect"; buffer: Id; device: Rect; host: Rect; size: number[] }
+  | { kind: "image"; image: Id; origin: number[]; size: number[]; pitch: number };
 
 export interface Rect {
   origin: number[];
@@ -63,8 +65,10 @@ export interface Addon {
   forget(object: Id): void;
   enterCallback(): void;
   leaveCallback(): void;
+  /** Whether an event or a queue waits behind a user event that is not set. */
+  isHeld(object: Id): boolean;
 
-  createRoot(systemInfo: boolean, reportFaults: boolean, loopBudget: number | null): Id;
+  createRoot(options: WebCLOptions): Id;
   platforms(root: Id): Id[];
   devices(platform: Id, type: number): Id[];
   supportedExtensions(object: Id): string[];
@@ -104,10 +108,10 @@ export interface Addon {
   copyImage(queue: Id, from: Id, to: Id, fromOrigin: number[], toOrigin: number[], size: number[], events: Events): void;
   copyImageToBuffer(queue: Id, from: Id, to: Id, origin: number[], size: number[], offset: number, events: Events): void;
   copyBufferToImage(queue: Id, from: Id, to: Id, offset: number, origin: number[], size: number[], events: Events): void;
-  write(queue: Id, region: Region, blocking: boolean, data: ArrayBufferView, events: Events): void;
-  read(queue: Id, region: Region, into: ArrayBufferView, events: Events): void;
+  write(queue: Id, region: Region, events: Events, blocking: boolean, data: ArrayBufferView): void;
+  read(queue: Id, region: Region, events: Events, into: ArrayBufferView): void;
   /** Starts a read into memory of the shim's; `into` is only measured. */
-  startRead(queue: Id, region: Region, into: ArrayBufferView, events: Events): Id;
+  startRead(queue: Id, region: Region, events: Events, into: ArrayBufferView): Id;
   readHasEnded(read: Id): boolean;
   /** Copies what a read that has ended got, and forgets it. */
   collectRead(read: Id, into: ArrayBufferView): void;
@@ -118,6 +122,7 @@ export interface Addon {
   enqueueWait(queue: Id, events: Id[]): void;
   finish(queue: Id, ticket: Ticket | null): void;
   flush(queue: Id): void;
+  takeFaults(queue: Id): WebCLFault[];
 }
 
 export interface Range {
@@ -127,15 +132,24 @@ export interface Range {
   local?: number[];
 }
 
-/** Told on the event loop, once for each ticket, whether its callback is due or has been cancelled. */
-export type Listener = (ticket: Ticket, due: boolean) => void;
+/** Told on the event loop, once for each ticket, whether its callback is due and how the work ended. */
+type Listener<Error> = (ticket: Ticket, due: boolean, error?: Error | null) => void;
+
+interface Failure {
+  code?: string;
+  message: string;
+}
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 
-let loaded: Addon | undefined;
-let listener: Listener | undefined;
+interface Library {
+  Addon: new (listener: Listener<Failure>) => Methods;
+}
 
-export function listen(newListener: Listener): void {
+let loaded: Addon | undefined;
+let listener: Listener<WebCLException> | undefined;
+
+export function listen(newListener: Listener<WebCLException>): void {
   listener = newListener;
 }
 
@@ -146,8 +160,8 @@ export function addon(): Addon {
 function load(): Addon {
   let native: Methods;
   try {
-    const library = createRequire(__filename)("../../webcl.node") as { Addon: new (listener: Listener) => Methods };
-    native = new library.Addon((ticket, due) => listener?.(ticket, due));
+    const library = createRequire(__filename)("../../webcl.node") as Library;
+    native = new library.Addon((ticket, due, failure) => listener?.(ticket, due, failure && toException(failure)));
   } catch (error) {
     const [reason] = (error as Error).message.split("\n");
     throw new WebCLException(`cannot load webcl.node, which "npm run build" makes: ${reason}`);
@@ -160,7 +174,7 @@ function load(): Addon {
       try {
         return method.apply(native, args);
       } catch (error) {
-        throw toException(error as Error & { code?: string });
+        throw toException(error as Failure);
       }
     };
   }
@@ -168,6 +182,6 @@ function load(): Addon {
 }
 
 /** The shim's errors carry the specification's name as their code; any other is a failure of ours. */
-function toException({ code, message }: Error & { code?: string }): WebCLException {
+function toException({ code, message }: Failure): WebCLException {
   return new WebCLException(message, code !== undefined && /^[A-Z_]+$/.test(code) ? code : undefined);
 }

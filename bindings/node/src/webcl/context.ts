@@ -1,4 +1,5 @@
 import { addon, type Id } from "./addon";
+import { keepAlive } from "./callbacks";
 import { type Answer, constants } from "./constants";
 import { toSize, toText, toUint, toView } from "./convert";
 import { WebCLUserEvent } from "./event";
@@ -82,5 +83,6 @@ export class WebCLContext extends WebCLObject {
   /** Releases the context and every object made from it. */
   releaseAll(): void {
     toHandle(this, "WebCLContext").releaseAll();
+    keepAlive();
   }
 }

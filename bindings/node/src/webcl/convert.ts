@@ -8,10 +8,8 @@
  */
 
 import { types } from "node:util";
+import type { WebCLCallback } from "./event";
 import { WebCLException } from "./exception";
-
-/** What is passed to `build`, `finish`, `waitForEvents` and `setCallback`. */
-export type Callback<T> = (argument?: T) => void;
 
 /** No list of WebCL is anywhere near this long; it stops an endless iterator. */
 const MAX_SEQUENCE_LENGTH = 1 << 20;
@@ -93,11 +91,11 @@ export function toCoordinates(value: unknown, length: 2 | 3, what: string): numb
 }
 
 /** The conformance suite wants WebIDL's `TypeError` here. */
-export function toCallback<T>(value: unknown, what: string): Callback<T> {
+export function toCallback(value: unknown, what: string): WebCLCallback {
   if (typeof value !== "function") throw new TypeError(`${what} must be a function, but is ${describe(value)}`);
-  return value as Callback<T>;
+  return value as WebCLCallback;
 }
 
-export function toOptionalCallback<T>(value: unknown, what: string): Callback<T> | null {
+export function toOptionalCallback(value: unknown, what: string): WebCLCallback | null {
   return value == null ? null : toCallback(value, what);
 }

@@ -1,14 +1,18 @@
 import { addon } from "./addon";
-import { schedule } from "./callbacks";
+import { keepAlive, schedule } from "./callbacks";
 import type { Answer } from "./constants";
 import type { WebCLContext } from "./context";
 import { toCallback, toInt, toUint } from "./convert";
+import type { WebCLException } from "./exception";
 import { Handle, release, toHandle, WebCLObject } from "./object";
 import type { WebCLCommandQueue } from "./queue";
 import { deliverReads } from "./reads";
 
-/** Runs on the event loop, and may not make blocking calls. Only `setCallback` passes the event. */
-export type WebCLCallback = (event?: WebCLEvent) => void;
+/**
+ * Runs on the event loop, and may not make blocking calls. `setCallback` passes the event.
+ * The other methods pass `error`, our addition: what their blocking form would have thrown.
+ */
+export type WebCLCallback = (event?: WebCLEvent, error?: WebCLException) => void;
 
 interface EventInfo {
   EVENT_COMMAND_QUEUE: WebCLCommandQueue | null;
@@ -38,14 +42,16 @@ export class WebCLEvent extends WebCLObject {
   /** Calls `notify` once the command has completed or failed. The status must be `COMPLETE`. */
   setCallback(commandExecCallbackType: number, notify: (event: WebCLEvent) => void): void {
     const event = toHandle(this, "WebCLEvent");
-    const callback = toCallback<WebCLEvent>(notify, "notify");
-    const status = toUint(commandExecCallbackType, "commandExecCallbackType");
-    schedule(() => callback(this), [event], (ticket) => addon().setCallback(event.id, status, ticket));
+    const callback = toCallback(notify, "notify");
+    const status = toInt(commandExecCallbackType, "commandExecCallbackType");
+    const waiter = { callback, argument: this, owners: [event], events: [event] };
+    schedule(waiter, (ticket) => addon().setCallback(event.id, status, ticket));
   }
 
   /** Callbacks that have not run yet never will. */
   release(): void {
     release(this, "WebCLEvent");
+    keepAlive();
   }
 }
 
@@ -60,5 +66,6 @@ export class WebCLUserEvent extends WebCLEvent {
   /** Sets `COMPLETE`, or a negative number to fail the commands that wait for this event. */
   setStatus(executionStatus: number): void {
     addon().setStatus(toHandle(this, "WebCLEvent").id, toInt(executionStatus, "executionStatus"));
+    keepAlive();
   }
 }

@@ -34,8 +34,8 @@ export class WebCLProgram extends WebCLObject {
   }
 
   /**
-   * Validates, rewrites and compiles the source. With `whenFinished` that happens on another thread,
-   * and the callback runs whether or not it succeeds: see `PROGRAM_BUILD_STATUS`.
+   * Validates and rewrites the source. With `whenFinished` that happens on another thread, and the
+   * callback runs whether or not it succeeds.
    */
   build(devices?: Devices, options?: string | null, whenFinished?: WebCLCallback | null): void {
     compile("build", this, devices, options, whenFinished);
@@ -58,7 +58,7 @@ export class WebCLProgram extends WebCLObject {
     release(this, "WebCLProgram");
   }
 
-  /** `WEBCL_validation_info`: like `build`, but the driver's compiler is not run. */
+  /** `WEBCL_validation_info`: like `build`, but no kernel can be made from the result. */
   validate(devices?: Devices, options?: string | null, whenFinished?: WebCLCallback | null): void {
     compile("validate", this, devices, options, whenFinished);
   }
@@ -78,7 +78,7 @@ export class WebCLProgram extends WebCLObject {
     return validation(this).warnings ?? null;
   }
 
-  /** `WEBCL_validation_info`: what else the latest validation has to say, if anything. */
+  /** `WEBCL_validation_info`: the manifest as JSON, if the latest validation succeeded. */
   getValidationInfo(): string | null {
     return validation(this).info ?? null;
   }
@@ -94,7 +94,7 @@ function compile(step: "build" | "validate", self: unknown, devices: unknown, op
   const callback = toOptionalCallback(whenFinished, "whenFinished");
   const ids = devices == null ? null : idsOf(toHandles(tryHandle(devices) ? [devices] : devices, "WebCLDevice", "devices"));
   const text = toText(options ?? "", "options", "INVALID_BUILD_OPTIONS");
-  if (callback) schedule(callback, [program], (ticket) => addon()[step](program.id, ids, text, ticket));
+  if (callback) schedule({ callback, owners: [program], events: [] }, (ticket) => addon()[step](program.id, ids, text, ticket));
   else addon()[step](program.id, ids, text, null);
 }
 

@@ -4,9 +4,10 @@ import type { Answer } from "./constants";
 import type { WebCLContext } from "./context";
 import { isSequence, toCoordinates, toOptionalCallback, toSize, toSizes, toUint } from "./convert";
 import type { WebCLCallback, WebCLEvent } from "./event";
+import type { WebCLFault } from "./fault";
 import type { WebCLKernel } from "./kernel";
 import type { WebCLBuffer, WebCLImage } from "./memory";
-import { type Handle, idsOf, release, toHandle, toHandles, WebCLObject } from "./object";
+import { Handle, idsOf, release, toHandle, toHandles, WebCLObject } from "./object";
 import type { WebCLDevice } from "./platform";
 import { deliverReads } from "./reads";
 import { bufferRegion, imageRegion, read, rectRegion, toRect, write } from "./transfer";
@@ -35,6 +36,13 @@ function toEvents(queue: Handle, eventWaitList: unknown, event: unknown): Events
     waitList: eventWaitList == null ? [] : toWaitList(eventWaitList),
     event: event == null ? undefined : toEmptyEvent(queue, event),
   };
+}
+
+/** An event that the program never sees, for the commands enqueued so far. */
+function ownMarker(queue: Handle): Handle {
+  const event = new Handle("WebCLEvent", addon().createEvent(), []);
+  addon().marker(queue.id, event.id);
+  return event;
 }
 
 /**
@@ -297,7 +305,10 @@ export class WebCLCommandQueue extends WebCLObject {
   finish(whenFinished?: WebCLCallback | null): void {
     const queue = toHandle(this, "WebCLCommandQueue");
     const callback = toOptionalCallback(whenFinished, "whenFinished");
-    if (callback) return schedule(callback, [queue], (ticket) => addon().finish(queue.id, ticket));
+    if (callback) {
+      const events = addon().isHeld(queue.id) ? [ownMarker(queue)] : [];
+      return schedule({ callback, owners: [queue], events }, (ticket) => addon().finish(queue.id, ticket));
+    }
     try {
       addon().finish(queue.id, null);
     } finally {
@@ -308,6 +319,16 @@ export class WebCLCommandQueue extends WebCLObject {
   /** Sends the commands so far to the device, without waiting for them. */
   flush(): void {
     addon().flush(toHandle(this, "WebCLCommandQueue").id);
+  }
+
+  /**
+   * Our addition, for a `WebCL` made with `reportFaults` or `loopBudget`: what went wrong in the
+   * launches that have ended since the last call, oldest first. Those of 64 launches are kept.
+   */
+  takeFaults(): WebCLFault[] {
+    const faults = addon().takeFaults(toHandle(this, "WebCLCommandQueue").id);
+    deliverReads();
+    return faults;
   }
 
   getInfo<Name extends number>(name: Name): Answer<Name, QueueInfo> {

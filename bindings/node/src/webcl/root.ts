@@ -1,61 +1,41 @@
 import { addon, type Id } from "./addon";
-import { schedule } from "./callbacks";
+import { keepAlive, schedule } from "./callbacks";
 import { type Constants, constants } from "./constants";
 import { WebCLContext } from "./context";
 import { isSequence, toOptionalCallback, toText, toUint } from "./convert";
 import type { WebCLCallback, WebCLEvent } from "./event";
+import { WebCLException } from "./exception";
 import { Handle, idsOf, toHandle, toHandles, tryHandle } from "./object";
+import { checkOptions, type WebCLOptions } from "./options";
 import { discoverPlatforms, type WebCLDevice, type WebCLPlatform } from "./platform";
 import { deliverReads } from "./reads";
 
-/** What the embedder allows and asks for. Everything is off by default. */
-export interface WebCLOptions {
-  /** Lets `WEBCL_system_info` be enabled, which unmasks the names of platforms and devices. */
-  systemInfo?: boolean;
-  /** Has kernels record their stray accesses, for `WebCLCommandQueue.takeFaults`. */
-  reportFaults?: boolean;
-  /** How many loop iterations one work-item may run before its loops are cut short. */
-  loopBudget?: number;
-}
-
-/** Options that only `createWebCL` can have made. */
-class Settings {
-  readonly systemInfo: boolean;
-  readonly reportFaults: boolean;
-  readonly loopBudget: number | null;
-
-  constructor({ systemInfo = false, reportFaults = false, loopBudget, ...unknown }: WebCLOptions) {
-    const [stray] = Object.keys(unknown);
-    if (stray !== undefined) throw new TypeError(`createWebCL has no option "${stray}"`);
-    if (typeof systemInfo !== "boolean") throw new TypeError("systemInfo must be true or false");
-    if (typeof reportFaults !== "boolean") throw new TypeError("reportFaults must be true or false");
-    if (loopBudget !== undefined && !(Number.isSafeInteger(loopBudget) && loopBudget > 0)) {
-      throw new TypeError("loopBudget must be a whole number above zero");
-    }
-    this.systemInfo = systemInfo;
-    this.reportFaults = reportFaults;
-    this.loopBudget = loopBudget ?? null;
-  }
-}
+/** Shows the constructor that `createWebCL` is its caller. */
+const KEY = Symbol();
 
 class Root {
-  readonly #settings: Settings;
+  readonly #options: WebCLOptions;
   #state?: { handle: Handle; platforms: WebCLPlatform[] };
 
   /** @internal */
-  constructor(settings: Settings) {
-    if (!(settings instanceof Settings)) throw new TypeError("Illegal constructor: WebCL");
-    this.#settings = settings;
+  constructor(key: typeof KEY, options: WebCLOptions) {
+    if (key !== KEY) throw new TypeError("Illegal constructor: WebCL");
+    this.#options = checkOptions(options);
   }
 
   /** Neither the addon nor a driver is loaded until a method needs it. */
   #open(): { handle: Handle; platforms: WebCLPlatform[] } {
     if (this.#state === undefined) {
-      const { systemInfo, reportFaults, loopBudget } = this.#settings;
-      const handle = new Handle("WebCL", addon().createRoot(systemInfo, reportFaults, loopBudget), []);
+      const handle = new Handle("WebCL", addon().createRoot(this.#options), []);
       this.#state = { handle, platforms: discoverPlatforms(handle) };
     }
     return this.#state;
+  }
+
+  #ownPlatform(value: unknown): Handle {
+    const platform = toHandle(value, "WebCLPlatform", "platform");
+    if (this.#open().handle.related.includes(platform)) return platform;
+    throw new WebCLException("platform belongs to another WebCL instance", "INVALID_PLATFORM");
   }
 
   get [Symbol.toStringTag](): string {
@@ -84,7 +64,7 @@ class Root {
     let made: [Handle, Id];
     if (given?.kind === "WebCLDevice") made = forDevices([given]);
     else if (isSequence(target)) made = forDevices(toHandles(target, "WebCLDevice", "devices"));
-    else if (given !== undefined || deviceType !== undefined) made = ofType(toHandle(target, "WebCLPlatform", "platform"), deviceType);
+    else if (given !== undefined || deviceType !== undefined) made = ofType(this.#ownPlatform(target), deviceType);
     else made = ofType(root, target);
 
     const [origin, id] = made;
@@ -106,7 +86,9 @@ class Root {
     const root = this.#open().handle;
     const callback = toOptionalCallback(whenFinished, "whenFinished");
     const events = toHandles(eventWaitList, "WebCLEvent", "eventWaitList", "INVALID_EVENT_WAIT_LIST");
-    if (callback) return schedule(callback, events, (ticket) => addon().waitForEvents(root.id, idsOf(events), ticket));
+    if (callback) {
+      return schedule({ callback, owners: events, events }, (ticket) => addon().waitForEvents(root.id, idsOf(events), ticket));
+    }
     try {
       addon().waitForEvents(root.id, idsOf(events), null);
     } finally {
@@ -117,6 +99,7 @@ class Root {
   /** Releases every context of this object, and everything made from them. */
   releaseAll(): void {
     this.#state?.handle.releaseAll();
+    keepAlive();
   }
 }
 
@@ -136,7 +119,7 @@ export const WebCL = Root as unknown as Constants & (abstract new () => WebCL);
  * Hand it to code that must not choose its own options.
  */
 export function createWebCL(options: WebCLOptions = {}): WebCL {
-  return new Root(new Settings(options)) as WebCL;
+  return new Root(KEY, options) as WebCL;
 }
 
 /** The `WebCL` with default options. */

@@ -15,41 +15,41 @@ export function toRect(side: string, origin: unknown, rowPitch: unknown, slicePi
 
 export function bufferRegion(buffer: unknown, bufferOffset: unknown, numBytes: unknown): Region {
   return {
-    kind: "buffer",
-    memory: toHandle(buffer, "WebCLBuffer", "buffer").id,
+    kind: "span",
+    buffer: toHandle(buffer, "WebCLBuffer", "buffer").id,
     offset: toSize(bufferOffset, "bufferOffset"),
     bytes: toSize(numBytes, "numBytes"),
   };
 }
 
 export function rectRegion(buffer: unknown, device: Rect, host: Rect, region: unknown): Region {
-  const memory = toHandle(buffer, "WebCLBuffer", "buffer").id;
-  return { kind: "rect", memory, device, host, size: toCoordinates(region, 3, "region") };
+  const id = toHandle(buffer, "WebCLBuffer", "buffer").id;
+  return { kind: "rect", buffer: id, device, host, size: toCoordinates(region, 3, "region") };
 }
 
 export function imageRegion(image: unknown, origin: unknown, region: unknown, hostRowPitch: unknown): Region {
   return {
     kind: "image",
-    memory: toHandle(image, "WebCLImage", "image").id,
+    image: toHandle(image, "WebCLImage", "image").id,
     origin: toCoordinates(origin, 2, "origin"),
     size: toCoordinates(region, 2, "region"),
-    rowPitch: toSize(hostRowPitch, "hostRowPitch"),
+    pitch: toSize(hostRowPitch, "hostRowPitch"),
   };
 }
 
 /** @internal */
 export function read(queue: Handle, region: Region, blocking: unknown, hostPtr: unknown, events: Events): void {
   const array = toView(hostPtr, "hostPtr");
-  if (!blocking) return trackRead(addon().startRead(queue.id, region, array, events), array);
+  if (!blocking) return trackRead(addon().startRead(queue.id, region, events, array), array);
 
   const earlier = readsInto(array).length;
   try {
-    addon().read(queue.id, region, array, events);
+    addon().read(queue.id, region, events, array);
   } finally {
     deliverReads();
   }
   // An earlier read has just been copied over this one, which should have had the last word.
-  if (readsInto(array).length < earlier) addon().read(queue.id, region, array, { waitList: [] });
+  if (readsInto(array).length < earlier) addon().read(queue.id, region, { waitList: [] }, array);
 }
 
 /** @internal */
@@ -60,7 +60,7 @@ export function write(queue: Handle, region: Region, blocking: unknown, hostPtr:
     const earlier = readsInto(array);
     for (const id of earlier) addon().waitForRead(id);
     if (earlier.length > 0) deliverReads();
-    addon().write(queue.id, region, Boolean(blocking), array, events);
+    addon().write(queue.id, region, events, Boolean(blocking), array);
   } finally {
     if (blocking) deliverReads();
   }

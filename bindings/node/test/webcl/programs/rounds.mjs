@@ -1,0 +1,34 @@
+// Creates, launches and releases, in a loop that never yields: node --expose-gc rounds.mjs ROUNDS
+// Prints by how many bytes memory grew after the first fifth of the rounds.
+
+import assert from "node:assert/strict";
+import { webcl, WebCL, WebCLEvent } from "webcl";
+import { FILL } from "../helpers.mjs";
+
+const rounds = Number(process.argv[2]);
+const context = webcl.createContext();
+const queue = context.createCommandQueue();
+const program = context.createProgram(FILL);
+program.build();
+const result = new Int32Array(4);
+
+function run(count) {
+  for (let round = 0; round < count; round++) {
+    const buffer = context.createBuffer(WebCL.MEM_READ_WRITE, result.byteLength);
+    const kernel = program.createKernel("fill");
+    const event = new WebCLEvent();
+    kernel.setArg(0, buffer);
+    kernel.setArg(1, Int32Array.of(round));
+    queue.enqueueNDRangeKernel(kernel, 1, null, [result.length], null, null, event);
+    queue.enqueueReadBuffer(buffer, false, 0, result.byteLength, result, [event]);
+    for (const object of [event, kernel, buffer]) object.release();
+    queue.finish();
+    assert.equal(result[3], round);
+  }
+  globalThis.gc();
+  return process.memoryUsage();
+}
+
+const before = run(rounds / 5);
+const after = run(rounds - rounds / 5);
+console.log(JSON.stringify({ heap: after.heapUsed - before.heapUsed, resident: after.rss - before.rss, total: after.rss }));

@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { test } from "node:test";
+import { Worker } from "node:worker_threads";
+import { WebCL } from "webcl";
+import { FILL, finished, node, open, packageRoot, setArgs, throws } from "./helpers.mjs";
+
+/** One object of each kind, with a query that it answers and the exception for when it is released. */
+function populate({ context, queue, build, buffer, image, marker }) {
+  const program = build(FILL);
+  return [
+    [program.createKernel("fill"), WebCL.KERNEL_NUM_ARGS, "INVALID_KERNEL"],
+    [program, WebCL.PROGRAM_SOURCE, "INVALID_PROGRAM"],
+    [buffer(4), WebCL.MEM_SIZE, "INVALID_MEM_OBJECT"],
+    [buffer(4).createSubBuffer(WebCL.MEM_READ_ONLY, 0, 2), WebCL.MEM_SIZE, "INVALID_MEM_OBJECT"],
+    [image(1, 1), WebCL.MEM_SIZE, "INVALID_MEM_OBJECT"],
+    [context.createSampler(false, WebCL.ADDRESS_CLAMP, WebCL.FILTER_NEAREST), WebCL.SAMPLER_FILTER_MODE, "INVALID_SAMPLER"],
+    [marker(), WebCL.EVENT_COMMAND_TYPE, "INVALID_EVENT"],
+    [context.createUserEvent(), WebCL.EVENT_COMMAND_TYPE, "INVALID_EVENT"],
+    [queue, WebCL.QUEUE_PROPERTIES, "INVALID_COMMAND_QUEUE"],
+    [context, WebCL.CONTEXT_NUM_DEVICES, "INVALID_CONTEXT"],
+  ];
+}
+
+test("release ends one object, and may be repeated", (t) => {
+  for (const [object, query, error] of populate(open(t)).reverse()) {
+    assert.notEqual(object.getInfo(query), undefined);
+    object.release();
+    throws(error, () => object.getInfo(query), /released/);
+    object.release();
+  }
+});
+
+for (const owner of ["context", "webcl"]) {
+  test(`${owner}.releaseAll ends its own objects`, (t) => {
+    const [cl, bystander] = [open(t), open(t)];
+    const sibling = cl.webcl.createContext();
+    const objects = populate(cl);
+    cl[owner].releaseAll();
+    for (const [object, query, error] of objects) {
+      throws(error, () => object.getInfo(query));
+      object.release();
+    }
+    assert.deepEqual(bystander.contents(bystander.buffer(1)), [0]);
+    if (owner === "context") assert.equal(sibling.getInfo(WebCL.CONTEXT_NUM_DEVICES), 1);
+    else throws("INVALID_CONTEXT", () => sibling.createUserEvent());
+  });
+}
+
+test("a pending command keeps what has been released", async (t) => {
+  const { context, queue, build, buffer, contents } = open(t);
+  const [program, scratch, out, gate] = [build(FILL), buffer(8), buffer(8), context.createUserEvent()];
+  const kernel = setArgs(program.createKernel("fill"), scratch, Int32Array.of(6));
+  queue.enqueueNDRangeKernel(kernel, 1, null, [2], null, [gate]);
+  queue.enqueueCopyBuffer(scratch, out, 0, 0, 8);
+  for (const object of [kernel, program, scratch, context]) object.release();
+  gate.setStatus(WebCL.COMPLETE);
+  await finished(queue);
+  assert.deepEqual(contents(out, Int32Array), [6, 6]);
+  assert.equal(out.getInfo(WebCL.MEM_CONTEXT), context);
+});
+
+test("100,000 rounds of create, launch and release hold memory flat", () => {
+  const growth = JSON.parse(node(["--expose-gc", "test/webcl/programs/rounds.mjs", "100000"]));
+  // A leak of the smallest allocation in each round would come to 2.5 MB.
+  assert.ok(growth.heap < 500_000, `the JavaScript heap grew by ${growth.heap} bytes`);
+  assert.ok(growth.resident < 2_000_000, `the process grew by ${growth.resident} bytes`);
+});
+
+test("the collector frees what a program forgets, but not what a kernel uses", () => {
+  assert.equal(node(["--expose-gc", "test/webcl/programs/forgetful.mjs"]), "freed, and the kernel gave 6");
+});
+
+test("workers use WebCL side by side, and may be ended with work pending", async () => {
+  const results = [1, 2, 3].map(async (value) => {
+    const worker = new Worker(`${packageRoot}/test/webcl/programs/worker.mjs`, { workerData: value });
+    const [result] = await once(worker, "message");
+    await worker.terminate();
+    return result;
+  });
+  assert.deepEqual(await Promise.all(results), [[1, 1], [2, 2], [3, 3]]);
+});
+
+test("a process may exit with work pending", () => {
+  const script = `
+    const { webcl, WebCL } = require("webcl");
+    const context = webcl.createContext(), queue = context.createCommandQueue();
+    queue.enqueueReadBuffer(context.createBuffer(WebCL.MEM_READ_WRITE, 4), false, 0, 4, new Uint8Array(4), [context.createUserEvent()]);
+    context.createProgram("kernel void k(global int *p) { *p = " + (Date.now() % 1e9) + "; }").build(null, null, () => {});
+    setTimeout(() => process.exit(7), 60);`;
+  assert.equal(node(["-e", script], { status: 7 }), "");
+});
