@@ -1,0 +1,13 @@
+//! Judges of the rewriter that share no code with it, and take their expectations from the
+//! promises alone. docs/evidence.md says what each shows.
+//!
+//! A [`case`] is a program with launches and exact results. Cases are written by hand in `cases/`,
+//! or made by [`generate`] and completed by the [`reference`](mod@reference) interpreter; a
+//! [`trial`] runs them on a device.
+
+pub mod case;
+pub mod generate;
+pub mod reference;
+pub mod scalar;
+pub mod shrink;
+pub mod trial;

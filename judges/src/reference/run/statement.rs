@@ -1,0 +1,224 @@
+//! Statements and calls, in lock-step.
+
+use super::arithmetic::truth;
+use super::memory::without_padding;
+use super::value::{Byte, Value};
+use super::{Machine, Mask, Ran, Values, items_of};
+use crate::reference::tree::{Expr, Initializer, Stmt};
+use crate::reference::types::{Space, Type};
+
+const UNSPECIFIED: &str = "a branch on an unspecified value";
+
+/// The work-items that have left the statements now running, and where they are bound.
+struct Jumps {
+    broke: Mask,
+    continued: Mask,
+    results: Values,
+}
+
+impl Machine<'_> {
+    pub(super) fn call(&mut self, function: usize, args: &[Values], mask: Mask) -> Ran<Values> {
+        let function = &self.program.functions[function];
+        for (&parameter, values) in function.parameters.iter().zip(args) {
+            for item in items_of(mask) {
+                let place = self.variable(parameter, item);
+                self.store(&place, &values[item]);
+            }
+        }
+        let results = vec![self.memory.zero(&function.result); self.items];
+        let mut jumps = Jumps {
+            broke: 0,
+            continued: 0,
+            results,
+        };
+        let fell_off = self.execute(&function.body, mask, &mut jumps)?;
+        if fell_off != 0 && function.result != Type::Void {
+            self.memory.conduct.go_astray();
+        }
+        self.end_lives(&function.parameters, mask);
+        Ok(jumps.results)
+    }
+
+    /// The work-items for which `test` holds.
+    pub(super) fn test(&mut self, test: &Expr, mask: Mask) -> Ran<Mask> {
+        let values = self.evaluate(test, mask)?;
+        items_of(mask).try_fold(0, |holds, item| {
+            Ok(holds | Mask::from(truth(&values[item], &test.ty).ok_or(UNSPECIFIED)?) << item)
+        })
+    }
+
+    /// Runs a statement, and returns the work-items that go on to the next.
+    fn execute(&mut self, statement: &Stmt, mask: Mask, jumps: &mut Jumps) -> Ran<Mask> {
+        if mask == 0 {
+            return Ok(0);
+        }
+        self.spend(mask)?;
+        match statement {
+            Stmt::Block(variables, body) => {
+                let on = body
+                    .iter()
+                    .try_fold(mask, |on, statement| self.execute(statement, on, jumps))?;
+                self.end_lives(variables, mask);
+                return Ok(on);
+            }
+            Stmt::Declare(variable, initializer)
+                if self.program.variables[*variable].space == Space::Private =>
+            {
+                self.clear(*variable, mask);
+                initializer
+                    .iter()
+                    .try_for_each(|initializer| self.initialize(*variable, initializer, mask))?;
+            }
+            Stmt::Declare(..) | Stmt::Label(_) => {}
+            Stmt::Expr(expr) => drop(self.evaluate(expr, mask)?),
+            Stmt::If(test, then, otherwise) => {
+                let taken = self.test(test, mask)?;
+                let on = self.execute(then, taken, jumps)?;
+                let others = mask & !taken;
+                return Ok(on
+                    | otherwise
+                        .as_ref()
+                        .map_or(Ok(others), |arm| self.execute(arm, others, jumps))?);
+            }
+            Stmt::Loop {
+                test,
+                step,
+                body,
+                test_first,
+            } => {
+                return self.repeat(
+                    (test.as_ref(), *test_first),
+                    step.as_ref(),
+                    body,
+                    mask,
+                    jumps,
+                );
+            }
+            Stmt::Switch(value, body) => return self.switch(value, body, mask, jumps),
+            Stmt::Break => jumps.broke |= mask,
+            Stmt::Continue => jumps.continued |= mask,
+            Stmt::Return(None) => {}
+            Stmt::Return(Some(value)) => {
+                let values = self.evaluate(value, mask)?;
+                items_of(mask).for_each(|item| jumps.results[item] = values[item].clone());
+            }
+        }
+        Ok(
+            if matches!(statement, Stmt::Break | Stmt::Continue | Stmt::Return(_)) {
+                0
+            } else {
+                mask
+            },
+        )
+    }
+
+    fn repeat(
+        &mut self,
+        (test, mut test_now): (Option<&Expr>, bool),
+        step: Option<&Expr>,
+        body: &Stmt,
+        mut on: Mask,
+        jumps: &mut Jumps,
+    ) -> Ran<Mask> {
+        let outer = (
+            std::mem::take(&mut jumps.broke),
+            std::mem::take(&mut jumps.continued),
+        );
+        let mut finished = 0;
+        while on != 0 {
+            if let Some(test) = test.filter(|_| test_now) {
+                let staying = self.test(test, on)?;
+                finished |= on & !staying;
+                on = staying;
+            }
+            test_now = true;
+            on = self.execute(body, on, jumps)? | std::mem::take(&mut jumps.continued);
+            step.map(|step| self.evaluate(step, on)).transpose()?;
+        }
+        finished |= jumps.broke;
+        (jumps.broke, jumps.continued) = outer;
+        Ok(finished)
+    }
+
+    fn switch(&mut self, value: &Expr, body: &Stmt, mask: Mask, jumps: &mut Jumps) -> Ran<Mask> {
+        let Stmt::Block(variables, body) = body else {
+            return Err("a switch without a block".into());
+        };
+        let values = self.evaluate(value, mask)?;
+        let promoted = value.ty.promoted().element();
+        let mut entering = vec![0; body.len()];
+        let mut unmatched = 0;
+        for item in items_of(mask) {
+            let chosen = promoted.wrap(
+                values[item]
+                    .integer(value.ty.element())
+                    .ok_or(UNSPECIFIED)?,
+            );
+            let case = body
+                .iter()
+                .position(|s| matches!(s, Stmt::Label(Some(n)) if promoted.wrap(*n) == chosen));
+            match case.or_else(|| body.iter().position(|s| matches!(s, Stmt::Label(None)))) {
+                Some(label) => entering[label] |= 1 << item,
+                None => unmatched |= 1 << item,
+            }
+        }
+        // These declarations may be jumped over.
+        variables
+            .iter()
+            .for_each(|&variable| self.clear(variable, mask));
+        let outer = std::mem::take(&mut jumps.broke);
+        let mut on = 0;
+        for (statement, entering) in body.iter().zip(entering) {
+            on = self.execute(statement, on | entering, jumps)?;
+        }
+        self.end_lives(variables, mask);
+        Ok(on | unmatched | std::mem::replace(&mut jumps.broke, outer))
+    }
+
+    fn clear(&mut self, variable: usize, mask: Mask) {
+        for item in items_of(mask) {
+            let home = self.home(variable, item);
+            self.memory.objects[home].bytes.fill(Byte::Fresh);
+        }
+    }
+
+    fn end_lives(&mut self, variables: &[usize], mask: Mask) {
+        for (&variable, item) in variables
+            .iter()
+            .flat_map(|v| items_of(mask).map(move |item| (v, item)))
+        {
+            let home = self.home(variable, item);
+            self.memory.objects[home].life += 1;
+        }
+    }
+
+    pub(super) fn initialize(
+        &mut self,
+        variable: usize,
+        initializer: &Initializer,
+        mask: Mask,
+    ) -> Ran<()> {
+        let ty = &self.program.variables[variable].ty;
+        let parts = initializer
+            .iter()
+            .map(|(_, value)| self.evaluate(value, mask))
+            .collect::<Ran<Vec<_>>>()?;
+        let blank = without_padding(vec![Byte::Known(0); ty.size()], ty, true);
+        for item in items_of(mask) {
+            let mut bytes = blank.clone();
+            for ((offset, expr), values) in initializer.iter().zip(&parts) {
+                let value = match &values[item] {
+                    Value::Pointer(pointer) if self.is_in_memory(variable) => {
+                        &Value::Pointer(pointer.packed())
+                    }
+                    value => value,
+                };
+                bytes[*offset..][..expr.ty.size()]
+                    .copy_from_slice(&self.memory.encode(value, &expr.ty));
+            }
+            let home = self.home(variable, item);
+            self.memory.objects[home].bytes = bytes;
+        }
+        Ok(())
+    }
+}

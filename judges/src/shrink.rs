@@ -1,0 +1,76 @@
+//! Cuts a failing generated program down, by launches and by lines.
+
+use crate::case::Case;
+use crate::generate::expect_statuses;
+use crate::reference;
+use crate::trial::{Finding, Supervisor};
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// Sets of lines that may go: a whole block, the two ends of one, or one line. The last come first,
+/// since what is used goes after its declaration.
+fn cuts(lines: &[&str], at: usize) -> Vec<Vec<Range<usize>>> {
+    let line = lines[at].trim();
+    if line.starts_with('}') {
+        return Vec::new();
+    }
+    if !line.ends_with('{') {
+        return vec![Vec::from_iter(Some(at..at + 1))];
+    }
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let closes = |other: &&str| indent(other) == indent(lines[at]) && !other.ends_with('{');
+    let Some(length) = lines[at + 1..].iter().position(closes) else {
+        return Vec::new();
+    };
+    let end = at + 1 + length;
+    vec![
+        Vec::from_iter(Some(at..end + 1)),
+        vec![at..at + 1, end..end + 1],
+    ]
+}
+
+/// The smallest case found within `budget` that still fails as `finding` says, and how it fails.
+pub fn shrink(
+    supervisor: &mut Supervisor,
+    case: &Case,
+    finding: &Finding,
+    budget: Duration,
+) -> (Case, Finding) {
+    let deadline = Instant::now() + budget;
+    let launch = &case.launches[finding.launch..=finding.launch];
+    let mut attempt = |source: &str| {
+        let mut smaller = Case {
+            settings: case.settings.clone(),
+            ..reference::complete(source, launch)?
+        };
+        expect_statuses(&mut smaller);
+        let findings = supervisor.judge(&smaller).ok()?.findings;
+        findings
+            .into_iter()
+            .find(|found| found.is_like(finding))
+            .map(|found| (smaller, found))
+    };
+    let Some(mut best) = attempt(&case.source) else {
+        return (case.clone(), finding.clone());
+    };
+    let mut at = best.0.source.lines().count();
+    while at > 0 && Instant::now() < deadline {
+        at -= 1;
+        let source = best.0.source.clone();
+        let lines: Vec<&str> = source.lines().collect();
+        let without = |cut: &Vec<Range<usize>>| {
+            let kept = lines
+                .iter()
+                .enumerate()
+                .filter(|(n, _)| !cut.iter().any(|range| range.contains(n)));
+            kept.flat_map(|(_, line)| [*line, "\n"]).collect::<String>()
+        };
+        if let Some(smaller) = cuts(&lines, at)
+            .iter()
+            .find_map(|cut| attempt(&without(cut)))
+        {
+            best = smaller;
+        }
+    }
+    best
+}
