@@ -39,7 +39,7 @@ export async function loadKernel(location: string | URL, options: LoadKernelOpti
 
 /** Resolves a script's `src`. As in a browser, a page from the web cannot name a local file. */
 function resolveSrc(src: string, base: string | undefined): string | URL {
-  if (base === undefined || !URL.canParse(src, base)) return src;
+  if (base === undefined || !URL_SCHEME.test(base) || !URL.canParse(src, base)) return src;
   const url = new URL(src, base);
   if (url.protocol === "file:" && /^https?:/i.test(base)) {
     throw new Error(`cannot load the kernel "${src}": the document at ${base} may not read local files`);

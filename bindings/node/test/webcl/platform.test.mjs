@@ -25,7 +25,13 @@ test("only events and exceptions can be constructed", () => {
     if (Class === WebCLEvent || Class === WebCLException) assert.ok(new Class() instanceof Class);
     else assert.throws(() => new Class({ id: 1 }), /Illegal constructor/, name);
   }
-  assert.ok(new WebCLException("why", "INVALID_VALUE") instanceof DOMException);
+});
+
+test("an exception is a DOMException, and survives being sent to another thread", () => {
+  const error = new WebCLException("why", "INVALID_VALUE");
+  assert.ok(error instanceof DOMException && error instanceof Error);
+  assert.equal(String(error), "INVALID_VALUE: why");
+  assert.match(structuredClone(error).stack, /^INVALID_VALUE: why/);
 });
 
 test("objects keep their identity and take any property", (t) => {

@@ -56,16 +56,19 @@ test("a build with a callback calls it, whether it succeeds or fails", async (t)
   const statusOf = (source) =>
     new Promise((resolve) => {
       const program = context.createProgram(source);
-      program.build(null, null, () => resolve(program.getBuildInfo(device, WebCL.PROGRAM_BUILD_STATUS)));
+      program.build(null, null, (_, error) => resolve([program.getBuildInfo(device, WebCL.PROGRAM_BUILD_STATUS), error?.name]));
     });
-  assert.deepEqual(await Promise.all([FILL, BROKEN].map(statusOf)), [WebCL.BUILD_SUCCESS, WebCL.BUILD_ERROR]);
+  assert.deepEqual(await Promise.all([FILL, BROKEN].map(statusOf)), [
+    [WebCL.BUILD_SUCCESS, undefined],
+    [WebCL.BUILD_ERROR, "BUILD_PROGRAM_FAILURE"],
+  ]);
   throws("INVALID_BUILD_OPTIONS", () => context.createProgram(FILL).build(null, "-x", assert.fail));
 });
 
 test("a program cannot be built while it is being built", async (t) => {
   const { context } = open(t);
-  // The driver cannot have this source in its cache, so it is still at work on it below.
-  const program = context.createProgram(FILL.replace("= value", `= ${Date.now() % 1e9}`));
+  // Long enough that the other thread is still at work on it below.
+  const program = context.createProgram(Array.from({ length: 500 }, (_, i) => FILL.replace("fill", `fill${i}`)).join("\n"));
   await new Promise((resolve) => {
     program.build(null, null, resolve);
     throws("INVALID_OPERATION", () => program.build());

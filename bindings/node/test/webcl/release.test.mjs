@@ -86,7 +86,7 @@ test("a process may exit with work pending", () => {
     const { webcl, WebCL } = require("webcl");
     const context = webcl.createContext(), queue = context.createCommandQueue();
     queue.enqueueReadBuffer(context.createBuffer(WebCL.MEM_READ_WRITE, 4), false, 0, 4, new Uint8Array(4), [context.createUserEvent()]);
-    context.createProgram("kernel void k(global int *p) { *p = " + (Date.now() % 1e9) + "; }").build(null, null, () => {});
-    setTimeout(() => process.exit(7), 60);`;
+    context.createProgram(${JSON.stringify(FILL)}).build(null, null, () => {});
+    process.exit(7);`;
   assert.equal(node(["-e", script], { status: 7 }), "");
 });
