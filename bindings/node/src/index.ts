@@ -1,3 +1,4 @@
+export * from "./gpu";
 export { installGlobals } from "./install-globals";
 export { loadKernel, type LoadKernelOptions } from "./load-kernel";
 export * from "./webcl";

@@ -1,0 +1,125 @@
+/** One `GPU`'s WebCL context, and the programs built in it. */
+
+import {
+  createWebCL,
+  WebCL,
+  type WebCLCommandQueue,
+  type WebCLContext,
+  type WebCLDevice,
+  WebCLException,
+  type WebCLKernel,
+  type WebCLProgram,
+} from "../../webcl";
+import { ENTRY_POINT } from "../emit";
+import { DeviceUnavailable } from "../errors";
+import { Memory } from "./memory";
+import { Recent } from "./recent";
+
+const MAX_PROGRAMS = 64;
+/** A pipeline waits this often, so that the driver's list of pending commands stays short. */
+const MAX_PENDING_LAUNCHES = 64;
+/** For a device that shares the host's memory, to which moving a result is only a copy. */
+const SHARED_MEMORY_BUDGET = 128 * 2 ** 20;
+
+interface Choice {
+  readonly device: WebCLDevice;
+  readonly hasDoubles: boolean;
+}
+
+/** A WebCL of our own, so that enabling doubles changes nothing for the program's `webcl`. */
+const root = createWebCL();
+let choice: Choice | DeviceUnavailable | undefined;
+
+/** The first GPU, or else the first device of any kind. */
+export function chooseDevice(): Choice | DeviceUnavailable {
+  if (choice) return choice;
+  try {
+    const devices = root
+      .getPlatforms()
+      .flatMap(devicesOf)
+      .filter((each) => each.getInfo(WebCL.DEVICE_AVAILABLE) && each.getInfo(WebCL.DEVICE_COMPILER_AVAILABLE));
+    const device = devices.find((each) => each.getInfo(WebCL.DEVICE_TYPE) & WebCL.DEVICE_TYPE_GPU) ?? devices.at(0);
+    choice = device
+      ? { device, hasDoubles: device.enableExtension("KHR_fp64") }
+      : new DeviceUnavailable("there is no OpenCL device");
+  } catch (error) {
+    if (!(error instanceof WebCLException)) throw error;
+    choice = new DeviceUnavailable(`there is no OpenCL device: ${error.message}`);
+  }
+  return choice;
+}
+
+function devicesOf(platform: { getDevices(): WebCLDevice[] }): WebCLDevice[] {
+  try {
+    return platform.getDevices();
+  } catch (error) {
+    if (error instanceof WebCLException && error.name === "DEVICE_NOT_FOUND") return [];
+    throw error;
+  }
+}
+
+interface Built {
+  readonly program: WebCLProgram;
+  /** A failure is kept too, so that each call does not pay for it again. */
+  readonly kernel: WebCLKernel | WebCLException;
+  /** Tokens of the kernels that have run this program. */
+  readonly users: Set<symbol>;
+}
+
+export class Device {
+  readonly hasDoubles: boolean;
+  readonly memory: Memory;
+  readonly queue: WebCLCommandQueue;
+  private readonly context: WebCLContext;
+  private pendingLaunches = 0;
+  private readonly programs = new Recent<Built>(MAX_PROGRAMS, ({ program, kernel }) => {
+    if (!(kernel instanceof WebCLException)) kernel.release();
+    program.release();
+  });
+
+  constructor() {
+    const chosen = chooseDevice();
+    if (chosen instanceof DeviceUnavailable) throw chosen;
+    const { device, hasDoubles } = chosen;
+    this.hasDoubles = hasDoubles;
+    this.context = root.createContext(device);
+    this.queue = this.context.createCommandQueue();
+    const quarter = device.getInfo(WebCL.DEVICE_GLOBAL_MEM_SIZE) / 4;
+    const isShared = device.getInfo(WebCL.DEVICE_HOST_UNIFIED_MEMORY);
+    this.memory = new Memory(this.context, this.queue, isShared ? Math.min(quarter, SHARED_MEMORY_BUDGET) : quarter);
+  }
+
+  kernel(source: string, user: symbol): WebCLKernel {
+    const { kernel, users } = this.programs.get(source) ?? this.programs.set(source, this.build(source));
+    users.add(user);
+    if (kernel instanceof WebCLException) throw kernel;
+    return kernel;
+  }
+
+  private build(source: string): Built {
+    const program = this.context.createProgram(source);
+    try {
+      program.build();
+      return { program, kernel: program.createKernel(ENTRY_POINT), users: new Set() };
+    } catch (error) {
+      if (!(error instanceof WebCLException)) throw error;
+      return { program, kernel: error, users: new Set() };
+    }
+  }
+
+  /** Releases the programs that only `user` has run. */
+  forget(user: symbol): void {
+    this.programs.deleteWhere(({ users }) => users.delete(user) && users.size === 0);
+  }
+
+  launch(kernel: WebCLKernel, size: readonly number[]): void {
+    this.queue.enqueueNDRangeKernel(kernel, size.length, null, size);
+    if (++this.pendingLaunches % MAX_PENDING_LAUNCHES === 0) this.queue.finish();
+    else this.queue.flush();
+  }
+
+  close(): void {
+    this.memory.close();
+    this.context.releaseAll();
+  }
+}
