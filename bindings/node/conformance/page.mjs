@@ -6,7 +6,7 @@
 import { readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { runInThisContext } from "node:vm";
-import { installGlobals } from "webcl";
+import { installGlobals, webcl } from "webcl";
 
 /**
  * @typedef {object} Settings
@@ -15,6 +15,7 @@ import { installGlobals } from "webcl";
  * @property {boolean} strict whether the names of exceptions are compared
  * @property {number} platform
  * @property {number[]} devices
+ * @property {string[]} extensions those to enable before the page starts
  * @property {number} timeScale what the page's timers are multiplied by
  *
  * @typedef {{ passed: boolean, message: string } | { finished: true }} Report
@@ -86,6 +87,7 @@ const selection = {
   getwebCLDevicesIndex: () => settings.devices,
 };
 
+for (const name of settings.extensions) webcl.getPlatforms()[settings.platform].enableExtension(name);
 installGlobals();
 Object.assign(globalThis, {
   window: globalThis,

@@ -14,6 +14,7 @@ Runs the pages of the checkout at SUITE whose paths contain a FILTER, or all of 
 
   --strict          compare the names of exceptions too
   --platform N      the platform to test, counted from 0; all of its devices are used
+  --enable EXT      enable an extension before each page starts
   --time-scale N    multiply the pages' timers by N, for a slow or busy machine
   --verbose         print every assertion
 
@@ -40,6 +41,7 @@ function parseCommandLine() {
       options: {
         strict: { type: "boolean", default: false },
         platform: { type: "string", default: "0" },
+        enable: { type: "string", multiple: true, default: [] },
         "time-scale": { type: "string", default: "1" },
         verbose: { type: "boolean", default: false },
       },
@@ -101,6 +103,9 @@ const platformIndex = Number(options.platform);
 const platform = createWebCL({ systemInfo: true }).getPlatforms()[platformIndex];
 if (platform === undefined) usageError(`there is no OpenCL platform ${options.platform}`);
 platform.enableExtension("WEBCL_system_info");
+for (const name of options.enable) {
+  if (!platform.getSupportedExtensions().includes(name)) usageError(`the platform has no extension ${name}`);
+}
 const devices = platform.getDevices();
 for (const device of devices) {
   console.log(`device: ${device.getInfo(WebCL.DEVICE_NAME)}, driver ${device.getInfo(WebCL.DRIVER_VERSION)}`);
@@ -115,6 +120,7 @@ for (const page of pages) {
     strict: options.strict,
     platform: platformIndex,
     devices: devices.map((_, index) => index),
+    extensions: options.enable,
     timeScale,
   });
 

@@ -168,10 +168,13 @@ impl Image {
         })
     }
 
-    /// The descriptor that the image was made with.
+    /// The descriptor that the image was made with, but with a row pitch of 0 worked out.
     pub fn descriptor(&self) -> Result<ImageDescriptor> {
         self.object.storage("the image")?;
-        Ok(self.descriptor)
+        let packed = self.descriptor.width * self.pixel_size;
+        Ok(self
+            .descriptor
+            .row_pitch(self.descriptor.row_pitch.max(packed)))
     }
 
     /// Answers one of the `MEM_*` or `IMAGE_*` queries of [`consts`](crate::consts).
