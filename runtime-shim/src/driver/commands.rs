@@ -24,6 +24,9 @@ pub(crate) enum Place {
     },
 }
 
+/// A memory object and a part of it.
+type Located<'a> = (&'a Mem, Place);
+
 /// Host memory that the driver writes while Rust holds no reference to it.
 struct Staging(NonNull<[u8]>);
 
@@ -61,8 +64,7 @@ impl Queue {
     /// Starts reading `place` into new memory, as rows of `shape`'s size with no gaps.
     pub(crate) fn download(
         &self,
-        mem: &Mem,
-        place: &Place,
+        (mem, place): Located<'_>,
         shape: &Layout,
         waits: &WaitList<'_>,
     ) -> Result<Download> {
@@ -71,7 +73,7 @@ impl Queue {
         let staging = Arc::new(Staging(NonNull::from(Box::leak(bytes))));
         // SAFETY: the memory holds `packed`, lives as long as the command, and is not read
         // until that is complete.
-        let event = unsafe { self.read(mem, place, staging.0.as_ptr().cast(), &packed, waits) }?;
+        let event = unsafe { self.read((mem, place), staging.0.as_ptr().cast(), &packed, waits) }?;
         self.keep_for(&event, Arc::clone(&staging));
         Ok(Download { event, staging })
     }
@@ -79,15 +81,14 @@ impl Queue {
     /// Starts writing the part `host` of `data` to `place`.
     pub(crate) fn upload<T: crate::Element>(
         &self,
-        mem: &Mem,
-        place: &Place,
+        (mem, place): Located<'_>,
         data: Vec<T>,
         host: &Layout,
         waits: &WaitList<'_>,
     ) -> Result<Event> {
         assert!(host.end() <= size_of_val(data.as_slice()));
         // SAFETY: `data` holds `host`, and its heap memory is left alone until the command ends.
-        let event = unsafe { self.write(mem, place, data.as_ptr().cast(), host, waits) }?;
+        let event = unsafe { self.write((mem, place), data.as_ptr().cast(), host, waits) }?;
         self.keep_for(&event, data);
         Ok(event)
     }
@@ -95,29 +96,27 @@ impl Queue {
     /// Reads `place` into the part `host` of `data`, and returns when that has ended.
     pub(crate) fn read_now(
         &self,
-        mem: &Mem,
-        place: &Place,
+        (mem, place): Located<'_>,
         data: &mut [u8],
         host: &Layout,
         waits: &WaitList<'_>,
     ) -> Result<Event> {
         assert!(host.end() <= data.len());
         // SAFETY: `data` holds `host`, and stays borrowed until the command has ended.
-        self.outwait(unsafe { self.read(mem, place, data.as_mut_ptr(), host, waits) }?)
+        self.outwait(unsafe { self.read((mem, place), data.as_mut_ptr(), host, waits) }?)
     }
 
     /// Writes the part `host` of `data` to `place`, and returns when that has ended.
     pub(crate) fn write_now(
         &self,
-        mem: &Mem,
-        place: &Place,
+        (mem, place): Located<'_>,
         data: &[u8],
         host: &Layout,
         waits: &WaitList<'_>,
     ) -> Result<Event> {
         assert!(host.end() <= data.len());
         // SAFETY: `data` holds `host`, and stays borrowed until the command has ended.
-        self.outwait(unsafe { self.write(mem, place, data.as_ptr(), host, waits) }?)
+        self.outwait(unsafe { self.write((mem, place), data.as_ptr(), host, waits) }?)
     }
 
     /// Waits for `event`. If the wait itself fails the command may be running yet, so the whole
@@ -132,8 +131,7 @@ impl Queue {
     /// have the size of `place`.
     unsafe fn read(
         &self,
-        mem: &Mem,
-        place: &Place,
+        (mem, place): Located<'_>,
         base: *mut u8,
         host: &Layout,
         waits: &WaitList<'_>,
@@ -190,8 +188,7 @@ impl Queue {
     /// have the size of `place`.
     unsafe fn write(
         &self,
-        mem: &Mem,
-        place: &Place,
+        (mem, place): Located<'_>,
         base: *const u8,
         host: &Layout,
         waits: &WaitList<'_>,
@@ -246,10 +243,20 @@ impl Queue {
     /// Starts a copy between two places of one size that do not overlap.
     pub(crate) fn copy(
         &self,
-        (src, from): (&Mem, &Place),
-        (dst, to): (&Mem, &Place),
+        (src, from): Located<'_>,
+        (dst, to): Located<'_>,
         waits: &WaitList<'_>,
     ) -> Result<Event> {
+        if let Place::Buffer(shape) = from
+            && src.0 == dst.0
+            && !shape.is_one_row()
+        {
+            // Within one buffer, drivers refuse differing pitches and guess at overlap.
+            let scratch = src.scratch(shape.packed().end())?;
+            let between = (&scratch, Place::Buffer(shape.packed()));
+            let filled = self.copy((src, from), between, waits)?;
+            return self.copy(between, (dst, to), &WaitList::of(&filled));
+        }
         let (count, list) = waits.raw();
         let (queue, src, dst) = (self.0, src.0, dst.0);
         // SAFETY: the objects are alive, and the arrays are read during the call only.

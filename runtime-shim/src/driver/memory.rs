@@ -1,12 +1,12 @@
-//! Buffers, images and samplers. No memory is made here with its old contents.
+//! Buffers, images and samplers. No memory leaves this module with its old contents.
 
 use std::ptr;
 
-use opencl3::types::{cl_buffer_region, cl_image_desc, cl_image_format};
+use opencl3::types::{cl_buffer_region, cl_context, cl_image_desc, cl_image_format};
 use opencl3::{command_queue as cl_queue, memory as cl};
 
 use super::{Context, Device, Event, Queue, failed, handle, number};
-use crate::consts::IMAGE_ELEMENT_SIZE;
+use crate::consts::{IMAGE_ELEMENT_SIZE, MEM_CONTEXT};
 use crate::error::{Result, ensure};
 use crate::{ChannelOrder, ChannelType, DeviceType, ImageDescriptor, MemFlags};
 
@@ -49,11 +49,7 @@ impl Mem {
     }
 
     fn filled_on_device(context: &Context, device: &Device, size: usize) -> Result<Self> {
-        // SAFETY: there is no host pointer.
-        let buffer =
-            unsafe { cl::create_buffer(context.0, cl::CL_MEM_READ_WRITE, size, ptr::null_mut()) }
-                .map(Self)
-                .map_err(failed("clCreateBuffer"))?;
+        let buffer = Self::uninitialised(context.0, size)?;
         let queue = Queue::new(context, device, 0)?;
         let zero = [0u8];
         // SAFETY: the one-byte pattern is copied during the call, and the range is the buffer.
@@ -73,6 +69,23 @@ impl Mem {
         .map_err(failed("clEnqueueFillBuffer"))?
         .wait()?;
         Ok(buffer)
+    }
+
+    /// A buffer in this one's context, for a caller that writes all of it before reading any.
+    pub(super) fn scratch(&self, size: usize) -> Result<Self> {
+        let context =
+            cl::get_mem_object_data(self.0, MEM_CONTEXT).map_err(failed("clGetMemObjectInfo"))?;
+        Self::uninitialised(
+            ptr::with_exposed_provenance_mut(number(&context) as usize),
+            size,
+        )
+    }
+
+    fn uninitialised(context: cl_context, size: usize) -> Result<Self> {
+        // SAFETY: the callers' context is alive, and there is no host pointer.
+        unsafe { cl::create_buffer(context, cl::CL_MEM_READ_WRITE, size, ptr::null_mut()) }
+            .map(Self)
+            .map_err(failed("clCreateBuffer"))
     }
 
     pub(crate) fn sub_buffer(&self, origin: usize, size: usize) -> Result<Self> {
@@ -183,7 +196,7 @@ mod tests {
         let layout = Layout::span(0, 4099);
         let place = Place::Buffer(layout);
         let read = queue
-            .download(&buffer, &place, &layout, &WaitList::default())
+            .download((&buffer, place), &layout, &WaitList::default())
             .unwrap();
         read.event().wait().unwrap();
         assert_eq!(read.bytes().unwrap(), [0; 4099]);

@@ -174,6 +174,12 @@ pub(crate) struct WaitList<'a> {
 }
 
 impl<'a> WaitList<'a> {
+    pub(crate) fn of(event: &'a Event) -> Self {
+        let mut list = Self::default();
+        list.push(event);
+        list
+    }
+
     pub(crate) fn push(&mut self, event: &'a Event) {
         self.events.push(event.0);
     }

@@ -140,10 +140,8 @@ impl Instance {
             return Ok(Work::Plain(launch));
         };
         let all = Layout::span(0, Report::BYTES);
-        let mut after = WaitList::default();
-        after.push(&launch);
-        let status = queue.download(&buffer, &driver::Place::Buffer(all), &all, &after)?;
-        drop(after);
+        let place = (&buffer, driver::Place::Buffer(all));
+        let status = queue.download(place, &all, &WaitList::of(&launch))?;
         Ok(Work::Reporting {
             launch,
             status,

@@ -85,7 +85,7 @@ impl Buffer {
             size,
             parent,
             raw,
-            Backing::Parent(storage),
+            Backing::Parent(storage, origin),
         )))
     }
 

@@ -11,10 +11,11 @@ pub use self::buffer::Buffer;
 pub use self::image::{Image, ImageDescriptor};
 pub use self::sampler::Sampler;
 use crate::consts::*;
+use crate::driver::{self, Place};
 use crate::error::{Result, error};
 use crate::info::unknown_query;
 use crate::object::{Release, Slot, next_id};
-use crate::{Context, Info, MemFlags, driver};
+use crate::{Context, Info, MemFlags};
 
 /// What buffers and images have in common: `WebCLMemoryObject`.
 pub(crate) struct MemoryObject {
@@ -30,13 +31,27 @@ pub(crate) struct MemoryObject {
 /// A driver's memory object, and what must last as long as it does.
 pub(crate) struct Storage {
     pub(crate) raw: driver::Mem,
-    _backing: Backing,
+    backing: Backing,
 }
 
-#[expect(dead_code, reason = "the fields are kept for their `Drop`")]
 enum Backing {
-    Own([Charge; 2]),
-    Parent(Arc<Storage>),
+    Own(#[expect(dead_code, reason = "kept for its `Drop`")] [Charge; 2]),
+    /// The parent's storage, and the offset there.
+    Parent(Arc<Storage>, usize),
+}
+
+impl Storage {
+    /// The object that owns the bytes of `place`, and their place in it.
+    ///
+    /// Only launches are given a sub-buffer: PoCL 3.1 crashes on one in rectangle and image copies.
+    pub(crate) fn locate(&self, place: Place) -> (&driver::Mem, Place) {
+        match (&self.backing, place) {
+            (Backing::Parent(parent, offset), Place::Buffer(layout)) => {
+                (&parent.raw, Place::Buffer(layout.shifted(*offset)))
+            }
+            _ => (&self.raw, place),
+        }
+    }
 }
 
 impl Release for MemoryObject {
@@ -54,10 +69,7 @@ impl MemoryObject {
         raw: driver::Mem,
         backing: Backing,
     ) -> Arc<Self> {
-        let storage = Slot::new(Storage {
-            raw,
-            _backing: backing,
-        });
+        let storage = Slot::new(Storage { raw, backing });
         let object = Arc::new(Self {
             id: next_id(),
             context: context.clone(),

@@ -35,13 +35,7 @@ impl Queue {
         self.copy(COMMAND_COPY_BUFFER_RECT, &src.0, &dst.0, events, || {
             let from = Layout::checked("srcBuffer", src.size(), src_rect, size)?;
             let to = Layout::checked("dstBuffer", dst.size(), dst_rect, size)?;
-            let places = apart((src, from), (dst, to))?;
-            ensure!(
-                src != dst || (from.row_pitch, from.slice_pitch) == (to.row_pitch, to.slice_pitch),
-                InvalidValue,
-                "a copy within one buffer must have the same pitches on both sides"
-            );
-            Ok(places)
+            apart((src, from), (dst, to))
         })
     }
 
@@ -129,7 +123,7 @@ impl Queue {
         let (from, to) = places()?;
         Ticket::new(self, kind, events)?
             .enqueue(move |raw, waits| {
-                raw.copy((&src.raw, &from), (&dst.raw, &to), waits)
+                raw.copy(src.locate(from), dst.locate(to), waits)
                     .map(Work::Plain)
             })
             .map(drop)

@@ -200,7 +200,7 @@ impl Queue {
             ..
         } = region.into().check(self, array.as_view())?;
         Ticket::new(self, read, events)?
-            .block(|raw, waits| raw.read_now(&storage.raw, &place, array.bytes, &host, waits))
+            .block(|raw, waits| raw.read_now(storage.locate(place), array.bytes, &host, waits))
     }
 
     /// Writes `region` from `array`, and returns when that is done.
@@ -219,7 +219,7 @@ impl Queue {
             ..
         } = region.into().check(self, array)?;
         Ticket::new(self, write, events)?
-            .block(|raw, waits| raw.write_now(&storage.raw, &place, array.bytes, &host, waits))
+            .block(|raw, waits| raw.write_now(storage.locate(place), array.bytes, &host, waits))
     }
 
     /// Starts reading `region`. `array` is only measured now; the result is copied to it later,
@@ -238,7 +238,7 @@ impl Queue {
             ..
         } = region.into().check(self, array.into())?;
         let progress = Ticket::new(self, read, events)?.enqueue(move |raw, waits| {
-            raw.download(&storage.raw, &place, &host, waits)
+            raw.download(storage.locate(place), &host, waits)
                 .map(Work::Read)
         })?;
         Ok(PendingRead { progress, host })
@@ -285,7 +285,7 @@ impl Queue {
         } = checked;
         Ticket::new(self, write, events)?
             .enqueue(move |raw, waits| {
-                raw.upload(&storage.raw, &place, data, &host, waits)
+                raw.upload(storage.locate(place), data, &host, waits)
                     .map(Work::Plain)
             })
             .map(drop)
