@@ -1,0 +1,168 @@
+//! What the rewriter leaves to its host, and what drivers crash on.
+
+use crate::support::*;
+
+const ONE: [usize; 1] = [1];
+
+#[test]
+fn constant_memory_is_bounded() {
+    let rig = Rig::new();
+    let limit = rig.limit(DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    let kernel = rig.kernel(
+        "kernel void k(global int *out, constant int *table) { out[0] = table[1] + 1; }",
+        &[],
+    );
+    let out = rig.zeros(4);
+    kernel.set_arg(0, &out).unwrap();
+    kernel.set_arg(1, &rig.zeros(limit)).unwrap();
+    rig.run(&kernel, 1);
+    assert_eq!(rig.contents::<i32>(&out), [1]);
+    kernel.set_arg(1, &rig.zeros(limit + 1)).unwrap();
+    let message = fails(rig.launch(&kernel, NdRange::new(ONE)), OutOfResources);
+    mentions(&message, &["argument 1", "table", &limit.to_string()]);
+}
+
+#[test]
+fn constant_arguments_are_counted() {
+    let rig = Rig::new();
+    let (count, buffer) = (rig.limit(DEVICE_MAX_CONSTANT_ARGS) + 1, rig.zeros(4));
+    let parameters: Vec<_> = (0..count).map(|i| format!("constant int *c{i}")).collect();
+    let kernel = rig.kernel(
+        &format!("kernel void k({}) {{}}", parameters.join(", ")),
+        &vec![(&buffer).into(); count],
+    );
+    mentions(
+        &fails(rig.launch(&kernel, NdRange::new(ONE)), OutOfResources),
+        &["DEVICE_MAX_CONSTANT_ARGS"],
+    );
+}
+
+#[test]
+fn constant_memory_may_not_be_written_through_another_argument() {
+    let rig = Rig::new();
+    let source = "kernel void k(constant int *table, global const int *in, global int *out) { out[0] = table[0] + in[0]; }";
+    let whole = rig.buffer(&[3; 64]);
+    let part = |origin, size| whole.create_sub_buffer(ReadWrite, origin, size).unwrap();
+    let (table, out) = (part(0, 128), part(128, 128));
+    let kernel = rig.kernel(source, &[(&table).into(), (&table).into(), (&out).into()]);
+    rig.run(&kernel, 1);
+    assert_eq!(rig.contents::<i32>(&out)[0], 6);
+    for overlapping in [whole.clone(), out, part(0, 129)] {
+        kernel.set_arg(0, &overlapping).unwrap();
+        mentions(
+            &fails(rig.launch(&kernel, NdRange::new(ONE)), InvalidKernelArgs),
+            &["table", "out"],
+        );
+    }
+}
+
+#[test]
+fn local_memory_is_bounded() {
+    let rig = Rig::new();
+    let source = "kernel void k(global char *out, local char *a, local char *b) {
+        local char own[256];
+        own[out[0]] = a[0] = b[0] = 1;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[1] = own[out[1]] + a[1] + b[0];
+    }";
+    let (limit, out) = (rig.limit(DEVICE_LOCAL_MEM_SIZE), rig.zeros(2));
+    let kernel = rig.kernel(
+        source,
+        &[(&out).into(), LocalMemory(1).into(), LocalMemory(1).into()],
+    );
+    let room = limit + 1
+        - kernel
+            .work_group_info(None, KERNEL_LOCAL_MEM_SIZE)
+            .unwrap()
+            .as_u64()
+            .unwrap() as usize;
+    for bytes in [room + 1, usize::MAX] {
+        kernel.set_arg(2, LocalMemory(bytes)).unwrap();
+        mentions(
+            &fails(rig.launch(&kernel, NdRange::new(ONE)), OutOfResources),
+            &[&limit.to_string()],
+        );
+    }
+    kernel.set_arg(2, LocalMemory(room)).unwrap();
+    rig.run(&kernel, 1);
+    assert_eq!(rig.contents::<u8>(&out), [0, 2]);
+}
+
+/// A kernel in which each work-item keeps 4 KiB of private memory across `between`.
+fn keeps_private(between: &str) -> String {
+    format!(
+        "kernel void k(global int *out, int n) {{
+            int mine[1024];
+            for (int i = 0; i < n; i++) mine[i] = i;
+            {between}
+            out[get_global_id(0)] = mine[n - 1] + get_local_size(0);
+        }}"
+    )
+}
+
+#[test]
+fn a_group_never_overflows_the_drivers_stack() {
+    let rig = Rig::new();
+    let out = rig.zeros(4096 * 4);
+    let kernel = rig.kernel(
+        &keeps_private("barrier(CLK_GLOBAL_MEM_FENCE);"),
+        &[(&out).into(), (&1000).into()],
+    );
+    let most = kernel
+        .work_group_info(None, KERNEL_WORK_GROUP_SIZE)
+        .unwrap()
+        .as_u64()
+        .unwrap() as usize;
+    assert!((64..1024).contains(&most), "{most}");
+    let message = fails(
+        rig.launch(&kernel, NdRange::new([most + 1]).local([most + 1])),
+        InvalidWorkGroupSize,
+    );
+    mentions(&message, &["private memory", &most.to_string()]);
+    rig.launch(&kernel, NdRange::new([most]).local([most]))
+        .unwrap();
+    assert_eq!(rig.contents::<i32>(&out)[most - 1], 999 + most as i32);
+
+    // Left to itself, the driver would choose a group that crashes it.
+    rig.run(&kernel, 4096);
+    assert_eq!(
+        rig.contents::<i32>(&out),
+        vec![999 + (1 << most.ilog2()); 4096]
+    );
+}
+
+#[test]
+fn without_a_barrier_the_largest_group_runs() {
+    let rig = Rig::new();
+    let most = rig.limit(DEVICE_MAX_WORK_GROUP_SIZE);
+    let out = rig.zeros(most * 4);
+    let kernel = rig.kernel(&keeps_private(""), &[(&out).into(), (&1000).into()]);
+    rig.launch(&kernel, NdRange::new([most]).local([most]))
+        .unwrap();
+    assert_eq!(rig.contents::<i32>(&out), vec![999 + most as i32; most]);
+}
+
+#[test]
+fn a_sampler_must_suit_the_reads_that_use_it() {
+    let rig = Rig::new();
+    let source = "kernel void k(read_only image2d_t image, sampler_t s, global float4 *out) { *out = read_imagef(image, s, (int2)(0)); }";
+    let kernel = rig.kernel(source, &[(&rig.image(1, 1)).into()]);
+    kernel.set_arg(2, &rig.zeros(16)).unwrap();
+    for (normalized, filter, reason) in [
+        (true, FilterMode::Nearest, "normalised"),
+        (false, FilterMode::Linear, "FILTER_NEAREST"),
+    ] {
+        kernel
+            .set_arg(
+                1,
+                &rig.context
+                    .create_sampler(normalized, AddressingMode::Clamp, filter)
+                    .unwrap(),
+            )
+            .unwrap();
+        mentions(
+            &fails(rig.launch(&kernel, NdRange::new(ONE)), InvalidKernelArgs),
+            &["argument 1", reason],
+        );
+    }
+}
