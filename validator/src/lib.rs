@@ -17,12 +17,14 @@
 
 #[doc(hidden)]
 pub mod builtins;
+mod check;
 mod diagnostic;
 #[doc(hidden)]
 pub mod hir;
 mod lexer;
 mod limits;
 mod options;
+mod parse;
 mod preprocess;
 mod source;
 mod token;
@@ -66,7 +68,8 @@ impl Validation {
 /// Preprocesses, parses and checks a program.
 pub fn validate(source: &Source, options: &Options) -> Validation {
     let mut sink = Sink::new(source.clone(), &options.limits);
-    let tree: Option<hir::Tree> = preprocess::preprocess(source, options, &mut sink).and(None);
+    let tree = preprocess::preprocess(source, options, &mut sink)
+        .map(|text| parse::parse(&text.tokens, &text.names, options, &mut sink));
     let tree = tree.filter(|_| !sink.has_errors());
     let (diagnostics, sources) = sink.finish();
     let program = tree.map(|mut tree| {

@@ -13,7 +13,7 @@ mod table;
 mod tests;
 mod unavailable;
 
-pub(crate) use conversion::{BadConversion, Conversion};
+pub(crate) use conversion::Conversion;
 pub(crate) use resolve::{Argument, Floats, Mismatch, MismatchKind, Signature};
 pub(crate) use spelling::{closest, suggest};
 pub(crate) use unavailable::{Origin, Unavailable};

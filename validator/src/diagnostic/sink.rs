@@ -106,6 +106,10 @@ impl Report<'_> {
         self
     }
 
+    pub fn maybe_help(self, help: Option<String>) -> Self {
+        help.into_iter().fold(self, Self::help)
+    }
+
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.diagnostic = self.diagnostic.take().map(|d| d.with_note(note));
         self

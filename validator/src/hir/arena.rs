@@ -71,6 +71,11 @@ impl<T> Default for Arena<T> {
 }
 
 impl<T> Arena<T> {
+    /// An empty arena with room for `items`.
+    pub fn with_capacity(items: usize) -> Self {
+        Self(Vec::with_capacity(items))
+    }
+
     /// Adds an item and returns its handle.
     pub fn push(&mut self, item: T) -> Id<T> {
         self.0.push(item);

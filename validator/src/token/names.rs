@@ -49,7 +49,8 @@ names! {
         UU_RESTRICT_UU "__restrict__" UU_VOLATILE_UU "__volatile__" UU_SIGNED_UU "__signed__"
         UU_ATTRIBUTE_UU "__attribute__" UU_ASM_UU "__asm__" UU_TYPEOF_UU "__typeof__"
         UU_ALIGNOF_UU "__alignof__" UU_EXTENSION_UU "__extension__" U_BOOL "_Bool"
-        U_COMPLEX "_Complex" U_IMAGINARY "_Imaginary"
+        U_COMPLEX "_Complex" U_IMAGINARY "_Imaginary" U_ALIGNOF "_Alignof"
+        U_STATIC_ASSERT "_Static_assert" UU_BUILTIN_OFFSETOF "__builtin_offsetof"
     }
     others {
         UCHAR "uchar" USHORT "ushort" UINT "uint" ULONG "ulong" SIZE_T "size_t"

@@ -49,10 +49,12 @@ mod command;
 mod language;
 mod limits;
 mod preprocessor;
+mod restrictions;
 mod rewriter;
 
 const GROUPS: &[(&str, &[Code])] = &[
     ("Text and preprocessor", preprocessor::ALL),
+    ("What WebCL leaves out", restrictions::ALL),
     ("Language", language::ALL),
     ("Built-in functions", builtins::ALL),
     ("Limits", limits::ALL),

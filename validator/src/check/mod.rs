@@ -1,0 +1,251 @@
+//! The type checker: what each construct means, and whether WebCL allows it.
+//!
+//! The parser calls a [`Checker`] as it recognises each construct, so the typed program is built in
+//! one pass and there is no untyped tree. Nothing here reads tokens, and nothing recurses on the
+//! program: what a parent needs to know of its children is kept in side tables.
+//!
+//! A construct that has been reported gets the type [`Type::Error`](crate::hir::Type::Error), which
+//! fits everywhere in silence. That is what prevents cascades.
+
+mod access;
+mod arithmetic;
+mod assignment;
+mod call;
+mod cast;
+mod constant;
+mod convert;
+mod enumeration;
+mod float;
+mod flow;
+mod function;
+mod graph;
+mod image;
+mod initializer;
+mod literal;
+mod name;
+mod node;
+mod operator;
+mod record;
+mod sampler;
+mod scope;
+mod selection;
+mod swizzle;
+mod types;
+mod variable;
+
+pub(crate) use assignment::Step;
+pub(crate) use enumeration::Enumeration;
+pub(crate) use function::{Parameter, Spelling};
+pub(crate) use initializer::Filler;
+pub(crate) use record::Member;
+pub(crate) use scope::Meaning;
+pub(crate) use types::{Measure, Qualified, ty};
+pub(crate) use variable::{Attributes, Declared, Name};
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Report, Sink, quote};
+use crate::hir::{Arena, FunctionId, RecordId, Scalar, Span, Tree};
+use crate::options::Extensions;
+use crate::token::{Interner, Symbol};
+use crate::{Code, Extension, Limits, Options};
+
+/// The program so far, and what is known about its parts.
+pub(crate) struct Checker<'a> {
+    pub tree: Tree,
+    pub names: &'a Interner,
+    pub limits: &'a Limits,
+    pub scopes: scope::Scopes,
+    pub flow: flow::Flow,
+    sink: &'a mut Sink,
+
+    /// What the host allows, what pragmas have switched on, and what has been reported as missing.
+    allowed: Extensions,
+    active: Extensions,
+    missed: Extensions,
+    single_precision_constants: bool,
+
+    // Side tables, each indexed like its arena.
+    facts: Vec<node::Facts>,
+    statement_heights: Vec<u32>,
+    variables: Vec<variable::VariableFacts>,
+    functions: Vec<function::FunctionFacts>,
+    records: Vec<record::RecordFacts>,
+    type_depths: Vec<u32>,
+
+    /// The lanes of every constant vector.
+    lanes: Vec<constant::Number>,
+    /// The field that holds each member of a record, directly or within an anonymous member.
+    members: FxHashMap<(RecordId, Symbol), u32>,
+    /// A function is the same one in whichever scope it is declared.
+    functions_by_name: FxHashMap<Symbol, FunctionId>,
+    /// Unknown names that have been reported once.
+    unknown: FxHashSet<Symbol>,
+
+    /// The function whose body is being read.
+    function: Option<FunctionId>,
+    /// Within `sizeof` and its kin.
+    is_unevaluated: bool,
+    /// Within the initialiser of a `constant` variable.
+    in_constant_initializer: bool,
+    constant_bytes: u64,
+    is_too_deep: bool,
+}
+
+impl<'a> Checker<'a> {
+    /// `tokens` is their number, from which the size of the tree is guessed.
+    pub fn new(
+        names: &'a Interner,
+        options: &'a Options,
+        sink: &'a mut Sink,
+        tokens: usize,
+    ) -> Self {
+        let expressions = tokens * 3 / 4;
+        let mut checker = Self {
+            tree: Tree {
+                types: Default::default(),
+                exprs: Arena::with_capacity(expressions),
+                stmts: Arena::with_capacity(tokens / 10),
+                vars: Arena::with_capacity(tokens / 20),
+                functions: Arena::default(),
+                sources: Arc::default(),
+                contraction_off: false,
+            },
+            names,
+            limits: &options.limits,
+            scopes: scope::Scopes::new(names.len()),
+            flow: flow::Flow::default(),
+            sink,
+            allowed: options.extensions,
+            active: Extensions::default(),
+            missed: Extensions::default(),
+            single_precision_constants: options.single_precision_constants,
+            facts: Vec::with_capacity(expressions),
+            statement_heights: Vec::new(),
+            variables: Vec::new(),
+            functions: Vec::new(),
+            records: Vec::new(),
+            type_depths: Vec::new(),
+            lanes: Vec::new(),
+            members: FxHashMap::default(),
+            functions_by_name: FxHashMap::default(),
+            unknown: FxHashSet::default(),
+            function: None,
+            is_unevaluated: false,
+            in_constant_initializer: false,
+            constant_bytes: 0,
+            is_too_deep: false,
+        };
+        checker.intern_basic_types();
+        checker
+    }
+
+    /// Applies the rules that need the whole program. The tree is valid only if nothing was reported.
+    pub fn finish(mut self) -> Tree {
+        if !self.has_given_up() {
+            self.check_calls();
+        }
+        self.tree
+    }
+
+    #[cold]
+    pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> Report<'_> {
+        self.sink.report(code, span, message)
+    }
+
+    /// Whether an error has been reported after which there is no point in reading on.
+    #[inline]
+    pub fn has_given_up(&self) -> bool {
+        self.is_too_deep || self.sink.is_full()
+    }
+
+    /// Reports that `what` passes the nesting limit, and gives up.
+    #[cold]
+    pub fn too_deep(&mut self, span: Span, what: &str) {
+        if !std::mem::replace(&mut self.is_too_deep, true) {
+            let limit = self.limits.nesting;
+            let message = format!("{what} is nested more deeply than the limit of {limit} levels");
+            self.report(Code::NestingLimit, span, message)
+                .help("name the inner parts with variables, functions or typedefs");
+        }
+    }
+
+    /// A name, in backticks.
+    pub fn quoted(&self, name: Symbol) -> String {
+        quote(self.names.text(name))
+    }
+
+    /// Follows an extension pragma.
+    pub fn set_extension(&mut self, extension: Extension, is_active: bool) {
+        self.active.set(extension, is_active);
+    }
+
+    /// Whether values of this type can be used here.
+    #[inline]
+    fn is_usable(&self, scalar: Scalar) -> bool {
+        extension_for(scalar).is_none_or(|extension| self.active.has(extension))
+    }
+
+    /// Reports a use of `half` or `double` without its extension. One pragma cures all uses, so only
+    /// the first is reported.
+    #[inline]
+    pub fn require(&mut self, scalar: Scalar, span: Span) {
+        if let Some(extension) = extension_for(scalar)
+            && !self.active.has(extension)
+        {
+            self.missing_extension(extension, span);
+        }
+    }
+
+    #[cold]
+    fn missing_extension(&mut self, extension: Extension, span: Span) {
+        if self.missed.has(extension) {
+            return;
+        }
+        self.missed.set(extension, true);
+        let (subject, otherwise) = match extension {
+            Extension::Fp16 => (
+                "computing with `half`",
+                "without the extension, `half` is a storage format for `vload_half` and `vstore_half`",
+            ),
+            Extension::Fp64 => ("`double`", "`float` needs no extension"),
+        };
+        let pragma = format!(
+            "`#pragma OPENCL EXTENSION {} : enable`",
+            extension.opencl_name()
+        );
+        let (code, message, help) = if self.allowed.has(extension) {
+            (
+                Code::MissingPragma,
+                format!("{subject} needs the pragma for {extension}"),
+                format!("write {pragma} above this line"),
+            )
+        } else {
+            (
+                Code::ExtensionNotEnabled,
+                format!("{subject} needs {extension}, which is not enabled, and its pragma"),
+                format!(
+                    "pass `--enable {extension}` (in a page, call `enableExtension(\"{extension}\")`), \
+                     and write {pragma} above this line"
+                ),
+            )
+        };
+        self.report(code, span, message).note(otherwise).help(help);
+    }
+}
+
+#[inline]
+fn extension_for(scalar: Scalar) -> Option<Extension> {
+    match scalar {
+        Scalar::Half => Some(Extension::Fp16),
+        Scalar::Double => Some(Extension::Fp64),
+        _ => None,
+    }
+}
+
+/// "1 lane", "2 lanes".
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

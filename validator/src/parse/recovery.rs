@@ -1,0 +1,107 @@
+//! Going on after a syntax error.
+
+use super::{Parsed, Parser};
+use crate::hir::Span;
+use crate::token::{Token, TokenKind, sym};
+
+/// The state at the start of a statement, member or declaration.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Checkpoint {
+    position: usize,
+    depth: u32,
+    scopes: u32,
+    targets: u32,
+    operators: u32,
+    derivations: u32,
+}
+
+impl Parser<'_> {
+    #[inline]
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            position: self.position,
+            depth: self.depth,
+            scopes: self.check.scopes.depth() as u32,
+            targets: self.check.flow.depth() as u32,
+            operators: self.operators.len() as u32,
+            derivations: self.derivations.len() as u32,
+        }
+    }
+
+    /// Skips the rest of what began at `start`: up to its `;` or past its block, but never past the
+    /// `}` of the enclosing one. It passes the error on if there is nothing left to read.
+    #[cold]
+    pub(super) fn recover(&mut self, start: Checkpoint) -> Parsed<()> {
+        if self.check.has_given_up() {
+            return Err(super::Stop);
+        }
+        self.depth = start.depth;
+        self.check.scopes.close_to(start.scopes as usize);
+        self.check.flow.unwind_to(start.targets as usize);
+        self.operators.truncate(start.operators as usize);
+        self.derivations.truncate(start.derivations as usize);
+
+        let (mut braces, mut parens) = (0i64, 0i64);
+        let mut count = |kind| {
+            match kind {
+                TokenKind::LBrace => braces += 1,
+                TokenKind::RBrace => braces -= 1,
+                TokenKind::LParen => parens += 1,
+                TokenKind::RParen => parens -= 1,
+                _ => {}
+            }
+            (braces, parens)
+        };
+        let read = &self.tokens[start.position..self.position];
+        read.iter().for_each(|token| _ = count(token.kind));
+        // Only the head of a `for` has `;` within parentheses. Elsewhere one is missing.
+        let has_clauses = read.iter().any(|token| token.is(sym::FOR));
+        loop {
+            let kind = self.token.kind;
+            let (braces, parens) = count(kind);
+            match kind {
+                TokenKind::Eof => return Err(super::Stop),
+                TokenKind::RBrace if braces < 0 && start.depth > 0 => return Ok(()),
+                _ => self.advance(),
+            };
+            let has_ended = match kind {
+                TokenKind::Semi => parens <= 0 || !has_clauses,
+                // What follows an initialiser's or a struct's brace belongs to its declaration.
+                TokenKind::RBrace => {
+                    self.token.flags & Token::LINE_START != 0 || self.at(TokenKind::RBrace)
+                }
+                _ => false,
+            };
+            if has_ended && braces <= 0 && !self.token.is(sym::ELSE) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes the `;` that ends a statement. If it is missing at the end of a line, that is all that
+    /// is wrong, so the next statement is read as usual.
+    #[inline]
+    pub(super) fn semicolon(&mut self) -> Parsed<Span> {
+        match self.expect(TokenKind::Semi) {
+            Err(_) if self.token.flags & Token::LINE_START != 0 && self.at(TokenKind::Ident) => {
+                Ok(self.previous)
+            }
+            result => result,
+        }
+    }
+
+    /// Skips from a `(` to just past its `)`.
+    pub(super) fn skip_parentheses(&mut self) -> Parsed<()> {
+        let mut open = 0usize;
+        loop {
+            match self.token.kind {
+                TokenKind::LParen => open += 1,
+                TokenKind::RParen if open <= 1 => return self.expect(TokenKind::RParen).map(drop),
+                TokenKind::RParen => open -= 1,
+                TokenKind::Eof => return Err(self.missing(TokenKind::RParen)),
+                _ => {}
+            }
+            self.advance();
+        }
+    }
+}
