@@ -114,35 +114,44 @@ impl Loaded {
             };
             loaded.args.push(value);
         }
-        loaded.restore(device)?;
         Ok(loaded)
     }
 
     fn upload(&mut self, device: &Device, memory: Memory) -> Result<Value> {
         let (context, flags) = (&device.context, MemFlags::ReadWrite);
-        let contents = memory.initial.unwrap_or_default();
-        let in_place = !contents.is_empty() && memory.expected.is_some();
-        let value = match memory.image {
-            Some(size @ [width, height]) => {
-                let image = context.create_image(flags, ImageDescriptor::new(width, height))?;
-                Value::Image(image, size)
+        let value = match (memory.image, &memory.initial) {
+            (Some(size @ [width, height]), pixels) => {
+                let descriptor = ImageDescriptor::new(width, height);
+                let image = match pixels {
+                    Some(pixels) => context.create_image_from(flags, descriptor, pixels),
+                    None => context.create_image(flags, descriptor),
+                };
+                Value::Image(image?, size)
             }
-            None => Value::Buffer(context.create_buffer(flags, memory.bytes)?),
+            (None, Some(contents)) => Value::Buffer(context.create_buffer_from(flags, contents)?),
+            (None, None) => Value::Buffer(context.create_buffer(flags, memory.bytes)?),
         };
         if let Some(expected) = memory.expected {
-            let pristine = in_place.then(|| context.create_buffer_from(flags, &contents));
+            let pristine = (memory.initial).map(|bytes| context.create_buffer_from(flags, &bytes));
             self.outputs.push(Output {
                 position: self.args.len(),
                 expected,
                 bytes: memory.bytes,
                 pristine: pristine.transpose()?,
             });
-        } else {
-            device
-                .queue
-                .write(value.region(), &contents, Events::NONE)?;
         }
         Ok(value)
+    }
+
+    /// Makes sure that the buffers' contents have reached the device.
+    pub fn settle(&self, device: &Device) -> Result<()> {
+        let sink = device.context.create_buffer(MemFlags::ReadWrite, 1)?;
+        for arg in &self.args {
+            if let Value::Buffer(buffer) = arg {
+                (device.queue).enqueue_copy_buffer((buffer, 0), (&sink, 0), 1, Events::NONE)?;
+            }
+        }
+        Ok(device.queue.finish()?)
     }
 
     /// Undoes the work of an in-place kernel, so that each launch has the same to do.

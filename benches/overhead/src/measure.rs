@@ -48,6 +48,9 @@ pub fn kernel(
     scratch: &mut Scratch,
 ) -> Result<KernelTimes> {
     let work = Loaded::new(device, (case.workload)(plan.scale))?;
+    // Drivers may put off the upload until a kernel needs it, which must not
+    // count against the first form.
+    work.settle(device)?;
     let named = Named::plain(case);
     let mut built = BTreeMap::new();
 

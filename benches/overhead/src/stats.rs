@@ -10,6 +10,9 @@ use std::fmt;
 /// Half the width of a 90% interval, in standard deviations.
 const Z_90: f64 = 1.645;
 
+/// With fewer, even the whole range of the samples is no 90% interval.
+const FEWEST_ROUNDS: usize = 5;
+
 /// NaN if there are no samples.
 pub fn median(samples: &[f64]) -> f64 {
     let mut sorted = samples.to_vec();
@@ -32,6 +35,7 @@ pub struct Ratio {
     pub value: f64,
     pub low: f64,
     pub high: f64,
+    rounds: usize,
 }
 
 impl Ratio {
@@ -50,12 +54,16 @@ impl Ratio {
             value: median(&ratios),
             low: ratios[outside],
             high: ratios[ratios.len() - 1 - outside],
+            rounds: ratios.len(),
         })
     }
 }
 
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.rounds < FEWEST_ROUNDS {
+            return write!(f, "{:.2}", self.value);
+        }
         let spread = (self.high - self.value).max(self.value - self.low);
         write!(f, "{:.2} ±{spread:.2}", self.value)
     }

@@ -160,7 +160,11 @@ mod tests {
         KernelTimes {
             name: name.to_owned(),
             class: Class::Regular,
-            times: [(Form::Unprotected, vec![2000.0]), (Form::Shim, vec![shim])].into(),
+            times: [
+                (Form::Unprotected, vec![2000.0; 5]),
+                (Form::Shim, vec![shim; 5]),
+            ]
+            .into(),
             variant_launches,
             first_result: None,
         }
@@ -171,8 +175,8 @@ mod tests {
         let run = Run {
             device: "Device".to_owned(),
             driver: "1.0".to_owned(),
-            rounds: 1,
-            kernels: vec![kernel("free", 2000.0, 1), kernel("slow", 8000.0, 0)],
+            rounds: 5,
+            kernels: vec![kernel("free", 2000.0, 5), kernel("slow", 8000.0, 0)],
             enqueue: None,
             failures: vec!["broken: no build".to_owned()],
         };
@@ -182,7 +186,7 @@ mod tests {
             "\
 ### Device
 
-Driver 1.0; 1 rounds.
+Driver 1.0; 5 rounds.
 
 | kernel                      | unprotected, ms |       shim | shim ran |
 | --------------------------- | --------------: | ---------: | -------: |
