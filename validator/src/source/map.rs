@@ -115,6 +115,7 @@ impl SourceMap {
         }
     }
 
+    /// The program that the spans are in.
     pub fn source(&self) -> &Source {
         &self.source
     }
