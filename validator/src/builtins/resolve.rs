@@ -115,6 +115,11 @@ impl Candidate {
     }
 
     fn beats(&self, other: &Self) -> bool {
+        // The right pointer type outweighs the other arguments: `atomic_add(uint *, 1)`.
+        let [ours, theirs] = [self, other].map(|c| c.ranks.contains(&Rank::IncompatiblePointer));
+        if ours != theirs {
+            return theirs;
+        }
         self.ranks != other.ranks && self.ranks.iter().zip(&other.ranks).all(|(a, b)| a <= b)
     }
 }

@@ -79,6 +79,14 @@ fn optional_types_take_part_only_when_usable() {
 }
 
 #[test]
+fn the_pointer_decides_before_the_other_arguments() {
+    let result = |call| resolve(call, SINGLE).unwrap();
+    assert_eq!(result("atomic_add(global uint, int)"), number("uint"));
+    assert_eq!(result("atomic_xchg(global float, int)"), number("float"));
+    assert_eq!(result("fract(float, private float4)"), number("float4"));
+}
+
+#[test]
 fn a_failed_call_lists_the_nearest_overload_first() {
     let cases = [
         ("max(uint, int)", "int max(int, int)"),
