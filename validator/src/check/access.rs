@@ -18,10 +18,19 @@ impl Checker<'_> {
             return self.invalid_operand("*", self.type_of(pointer), span);
         };
         let (known, place) = (self.known(pointer).moved(0), Place::new(space, qualifiers));
-        self.add_node(ExprKind::Deref(pointer), pointee, span, known, Some(place))
+        let base = self.add_node(ExprKind::Deref(pointer), pointee, span, known, Some(place));
+        match self.unwrapped(pointee) {
+            inner if inner == pointee => base,
+            inner => self.add_node(ExprKind::Member { base, field: 0 }, inner, span, known, Some(place)),
+        }
     }
 
-    pub fn address_of(&mut self, operand: ExprId, span: Span) -> ExprId {
+    pub fn address_of(&mut self, mut operand: ExprId, span: Span) -> ExprId {
+        if let ExprKind::Member { base, .. } = self.tree.exprs[operand].kind
+            && self.unwrapped(self.type_of(base)) != self.type_of(base)
+        {
+            operand = base;
+        }
         let ty = self.type_of(operand);
         if ty == ty::ERROR || self.refuse_opaque(ty, span, "have its address taken") {
             return self.poison(span);

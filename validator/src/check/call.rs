@@ -194,7 +194,7 @@ impl Checker<'_> {
         arguments: &[ExprId],
     ) -> Result<Signature, Mismatch> {
         let describe = |&value| Argument {
-            ty: self.type_of(value),
+            ty: self.without_wrapper(self.type_of(value)),
             is_null: self.is_null(value),
         };
         let arguments: SmallVec<[Argument; 4]> = arguments.iter().map(describe).collect();

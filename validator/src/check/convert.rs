@@ -263,6 +263,7 @@ impl Checker<'_> {
 
     /// Whether two types are the same, but for the length of an array that one leaves out.
     pub(super) fn are_compatible(&self, left: TypeId, right: TypeId) -> bool {
+        let (left, right) = (self.unwrapped(left), self.unwrapped(right));
         match (self.kind(left), self.kind(right)) {
             (
                 Type::Array { element, length },

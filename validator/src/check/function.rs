@@ -273,7 +273,7 @@ impl Checker<'_> {
             match self.kind(ty) {
                 Type::Pointer { pointee, .. } => {
                     suffix.push('*');
-                    ty = pointee;
+                    ty = self.unwrapped(pointee);
                 }
                 Type::Array { element, length } => {
                     let length = length.map_or(String::new(), |length| length.to_string());

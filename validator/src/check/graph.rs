@@ -43,12 +43,19 @@ impl Checker<'_> {
                     self.kernel_call(callee, span);
                 } else if !facts.is_defined
                     && !facts.is_invalid
+                    && !(self.has_skipped_text && self.was_skipped(callee))
                     && !std::mem::replace(&mut is_reported[callee.index()], true)
                 {
                     self.undefined_function(callee, span);
                 }
             }
         }
+    }
+
+    /// Whether a function's name was in text that could not be read, which may have been its body.
+    fn was_skipped(&self, function: FunctionId) -> bool {
+        let name = self.names.get(&self.tree.functions[function].name);
+        name.is_some_and(|name| self.unknown.contains(&name))
     }
 
     #[cold]

@@ -33,6 +33,7 @@ pub(crate) struct Filler {
     chosen: BTreeMap<(u64, RecordId), u64>,
     /// The elements so far, if the object is an array.
     length: u64,
+    has_excess: bool,
 }
 
 #[derive(Debug)]
@@ -71,6 +72,7 @@ impl Filler {
             overrides: Vec::new(),
             chosen: BTreeMap::new(),
             length: 0,
+            has_excess: false,
         }
     }
 
@@ -298,11 +300,9 @@ impl Checker<'_> {
                 _ => {}
             }
             if level.brace.is_some() {
-                if level.next != EXHAUSTED - 1 {
+                if !std::mem::replace(&mut filler.has_excess, true) {
                     self.excess(at.ty, span);
                 }
-                // A later designator can still return to this level.
-                level.next = EXHAUSTED - 2;
                 return NOWHERE;
             }
             filler.path.pop();

@@ -8,6 +8,7 @@
 //! fits everywhere in silence. That is what prevents cascades.
 
 mod access;
+mod alignment;
 mod arithmetic;
 mod assignment;
 mod call;
@@ -47,7 +48,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Report, Sink, quote};
-use crate::hir::{Arena, FunctionId, RecordId, Scalar, Span, Tree};
+use crate::hir::{Arena, FunctionId, RecordId, Scalar, Span, Tree, TypeId};
 use crate::options::Extensions;
 use crate::token::{Interner, Symbol};
 use crate::{Code, Extension, Limits, Options};
@@ -79,6 +80,8 @@ pub(crate) struct Checker<'a> {
     lanes: Vec<constant::Number>,
     /// The field that holds each member of a record, directly or within an anonymous member.
     members: FxHashMap<(RecordId, Symbol), u32>,
+    /// The struct that stands for each type behind a pointer of lower alignment.
+    wrappers: FxHashMap<(TypeId, u32), TypeId>,
     /// A function is the same one in whichever scope it is declared.
     functions_by_name: FxHashMap<Symbol, FunctionId>,
     /// Unknown names that have been reported once.
@@ -92,6 +95,8 @@ pub(crate) struct Checker<'a> {
     in_constant_initializer: bool,
     constant_bytes: u64,
     is_too_deep: bool,
+    /// Text was skipped after a syntax error, so what seems to be missing may not be.
+    pub has_skipped_text: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -130,6 +135,7 @@ impl<'a> Checker<'a> {
             type_depths: Vec::new(),
             lanes: Vec::new(),
             members: FxHashMap::default(),
+            wrappers: FxHashMap::default(),
             functions_by_name: FxHashMap::default(),
             unknown: FxHashSet::default(),
             function: None,
@@ -137,6 +143,7 @@ impl<'a> Checker<'a> {
             in_constant_initializer: false,
             constant_bytes: 0,
             is_too_deep: false,
+            has_skipped_text: false,
         };
         checker.intern_basic_types();
         checker

@@ -104,6 +104,12 @@ impl Checker<'_> {
         }
     }
 
+    /// Notes a name in text that could not be read. That text may have declared it, so it is not
+    /// reported later as unknown.
+    pub fn skip_name(&mut self, name: Symbol) {
+        self.unknown.insert(name);
+    }
+
     /// Whether this is the first time that `name` turns out to mean nothing.
     pub(super) fn is_new_unknown(&mut self, name: Symbol) -> bool {
         !self.has_given_up() && self.unknown.insert(name)

@@ -183,7 +183,7 @@ impl Checker<'_> {
     fn difference(&mut self, left: ExprId, right: ExprId, span: Span) -> ExprId {
         let ty = self.type_of(left);
         let target = |ty| match self.kind(ty) {
-            Type::Pointer { pointee, space, .. } => Some((pointee, space)),
+            Type::Pointer { pointee, space, .. } => Some((self.unwrapped(pointee), space)),
             _ => None,
         };
         if target(ty) != target(self.type_of(right)) {
@@ -286,6 +286,10 @@ impl Checker<'_> {
         if self.refuse_opaque(ty, self.span(right), "be the result of `,`") {
             return self.poison(span);
         }
-        self.add(ExprKind::Comma(left, right), ty, span, Known::No)
+        let known = match self.known(left) {
+            Known::No | Known::Truth(_) => Known::No,
+            _ => self.known(right),
+        };
+        self.add(ExprKind::Comma(left, right), ty, span, known)
     }
 }

@@ -15,6 +15,8 @@ pub(super) struct RecordFacts {
     /// Its `{`, once that has been read.
     definition: Option<Span>,
     pub has_const_member: bool,
+    /// It is none of the author's; see [`super::alignment`].
+    pub is_wrapper: bool,
     /// A member was dropped for an error, so a missing one is not reported.
     pub is_damaged: bool,
 }
@@ -47,7 +49,7 @@ impl Checker<'_> {
         self.tree.types.intern(Type::Record(record))
     }
 
-    fn new_record(&mut self, tag: Option<Name>, is_union: bool) -> RecordId {
+    pub(super) fn new_record(&mut self, tag: Option<Name>, is_union: bool) -> RecordId {
         self.records.push(RecordFacts::default());
         let record = self.tree.types.records.push(Record {
             name: tag.map(|tag| self.names.text(tag.symbol).into()),
@@ -207,7 +209,7 @@ impl Checker<'_> {
     fn name_member(&mut self, record: RecordId, field: u32, member: &Member) {
         match (member.name, self.kind(member.ty.ty)) {
             (Some(name), _) => self.add_member_name(record, field, name),
-            (None, Type::Record(inner)) => {
+            (None, Type::Record(inner)) if !self.records[record.index()].is_wrapper => {
                 for name in std::mem::take(&mut self.records[inner.index()].names) {
                     self.add_member_name(record, field, name);
                 }

@@ -42,6 +42,8 @@ pub(crate) struct Qualified {
     pub align: Option<u32>,
     /// It is `size_t` or its kin, whose width the host cannot know.
     pub is_device_sized: bool,
+    /// It is an image, and `read_only` or `write_only` was written.
+    pub has_access: bool,
 }
 
 impl From<TypeId> for Qualified {
@@ -52,6 +54,7 @@ impl From<TypeId> for Qualified {
             space: None,
             align: None,
             is_device_sized: false,
+            has_access: false,
         }
     }
 }
@@ -248,8 +251,9 @@ impl Checker<'_> {
             return ty::ERROR;
         }
         let space = pointee.space.unwrap_or(Space::Private);
-        let pointer = self.pointer(pointee.ty, space, pointee.qualifiers);
-        self.with_depth(pointer, self.depth(pointee.ty) + 1, span)
+        let target = self.loosely_aligned(pointee, span);
+        let pointer = self.pointer(target, space, pointee.qualifiers);
+        self.with_depth(pointer, self.depth(target) + 1, span)
     }
 
     /// The array that a declarator makes.
@@ -368,7 +372,7 @@ impl Checker<'_> {
         // What qualifies `ty`, from the pointer that leads to it.
         let mut words = String::new();
         let base = loop {
-            match self.kind(ty) {
+            match self.kind(self.unwrapped(ty)) {
                 Type::Pointer {
                     pointee,
                     space,

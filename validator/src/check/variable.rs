@@ -50,6 +50,11 @@ impl Checker<'_> {
     pub fn declare_typedef(&mut self, name: Name, declared: &Declared) {
         let mut ty = declared.ty;
         ty.align = declared.attributes.align.or(ty.align);
+        if declared.attributes.is_packed {
+            let message = "`packed` has no effect here, as on other compilers";
+            self.report(Code::UnknownAttribute, name.span, message)
+                .help("write it just after `struct`, or just after the `}`");
+        }
         if let Some(lanes) = declared.attributes.lanes {
             ty.ty = match self.kind(ty.ty) {
                 Type::Scalar(element) if element != Scalar::Bool => {
@@ -158,9 +163,7 @@ impl Checker<'_> {
             _ if ty.ty == ty::ERROR => return None,
             (Some(Space::Constant), _) if has_value => {
                 if in_kernel.is_some() && !is_outermost {
-                    let message = "many compilers refuse a `constant` variable in this block";
-                    self.report(Code::Nonstandard, name.span, message)
-                        .help("move it to program scope");
+                    self.in_inner_block(Space::Constant, name.span, "move it to program scope");
                 }
                 return Some(Storage::Constant(Box::default()));
             }
@@ -175,7 +178,7 @@ impl Checker<'_> {
                 );
                 return None;
             }
-            (Some(Space::Local), Some(_)) if is_outermost && has_value => {
+            (Some(Space::Local), Some(true)) if has_value => {
                 self.report(
                     Code::InvalidInitializer,
                     name.span,
@@ -184,11 +187,13 @@ impl Checker<'_> {
                 .help("assign to it from one work-item, then call `barrier`");
                 return None;
             }
-            (Some(Space::Local), Some(_)) if is_outermost => return Some(Storage::Local),
-            (Some(Space::Local), Some(true)) => (
-                "a `local` variable must be declared in the outermost block of its kernel",
-                "move the declaration to the top of the kernel",
-            ),
+            (Some(Space::Local), Some(true)) => {
+                if !is_outermost {
+                    let help = "move it to the outermost block of the kernel";
+                    self.in_inner_block(Space::Local, name.span, help);
+                }
+                return Some(Storage::Local);
+            }
             (Some(Space::Local), _) => (
                 "only a kernel can declare a `local` variable",
                 "declare it in the kernel, and pass a `local` pointer to other functions",
@@ -209,6 +214,13 @@ impl Checker<'_> {
         self.report(Code::InvalidAddressSpace, name.span, message)
             .help(help);
         None
+    }
+
+    #[cold]
+    fn in_inner_block(&mut self, space: Space, span: Span, help: &str) {
+        let space = space_name(space);
+        let message = format!("many compilers refuse a `{space}` variable in this block");
+        self.report(Code::Nonstandard, span, message).help(help);
     }
 
     /// Completes a variable, and gives the statement that declares it if it is private.

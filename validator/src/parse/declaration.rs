@@ -112,6 +112,10 @@ impl Parser<'_> {
     ) -> Parsed<()> {
         if self.check.scopes.depth() > 0 {
             self.check.invalidate_function(function);
+            // One missing `}` puts every later function here.
+            if std::mem::replace(&mut self.has_nested_function, true) {
+                return Err(super::Stop);
+            }
             let message = "a function cannot be defined within another";
             let help = "move it to program scope, or look for a missing `}` above it";
             return Err(self.refuse(Code::Syntax, name.span, message, help));

@@ -38,6 +38,7 @@ pub(crate) fn parse(
         previous: tokens[0].span,
         depth: 0,
         unroll: None,
+        has_nested_function: false,
         statements: Vec::new(),
         operators: Vec::new(),
         derivations: Vec::new(),
@@ -64,6 +65,7 @@ struct Parser<'a> {
     depth: u32,
     /// A request to unroll, and the position of the token that it stands before.
     unroll: Option<(usize, Unroll)>,
+    has_nested_function: bool,
 
     // Stacks that nested constructs share, each using what lies above the length that it found.
     /// Statements of the open blocks.

@@ -32,7 +32,8 @@ impl Parser<'_> {
     /// `}` of the enclosing one. It passes the error on if there is nothing left to read.
     #[cold]
     pub(super) fn recover(&mut self, start: Checkpoint) -> Parsed<()> {
-        if self.check.has_given_up() {
+        if self.check.has_given_up() || self.at(TokenKind::Eof) {
+            self.check.has_skipped_text = true;
             return Err(super::Stop);
         }
         self.depth = start.depth;
@@ -40,7 +41,17 @@ impl Parser<'_> {
         self.check.flow.unwind_to(start.targets as usize);
         self.operators.truncate(start.operators as usize);
         self.derivations.truncate(start.derivations as usize);
+        self.check.has_skipped_text = true;
+        let found = self.skip_rest(start);
+        for token in &self.tokens[start.position..self.position] {
+            if token.kind == TokenKind::Ident {
+                self.check.skip_name(token.symbol);
+            }
+        }
+        found
+    }
 
+    fn skip_rest(&mut self, start: Checkpoint) -> Parsed<()> {
         let (mut braces, mut parens) = (0i64, 0i64);
         let mut count = |kind| {
             match kind {

@@ -350,7 +350,8 @@ impl Parser<'_> {
             self.place_in(&mut found.ty, space, found.span);
         }
         if let Some((word, span)) = words.access {
-            found.ty.ty = self.with_access(found.ty.ty, word, span);
+            found.ty.ty = self.with_access(found.ty, word, span);
+            found.ty.has_access = true;
         }
     }
 
@@ -374,34 +375,31 @@ impl Parser<'_> {
         ty::ERROR.into()
     }
 
-    fn with_access(&mut self, image: TypeId, word: Symbol, span: Span) -> TypeId {
-        match (self.check.kind(image), access(word)) {
-            (Type::Error, _) => {}
-            (Type::Image2d(ImageAccess::WriteOnly), Some(ImageAccess::ReadOnly))
-            | (Type::Image2d(_), None) => {
-                let message = "an image that is both read and written is from OpenCL 2.0, and WebCL is based on 1.1";
-                self.refuse(
-                    Code::LaterVersion,
-                    span,
-                    message,
-                    "use a `read_only` image and a `write_only` one",
-                );
-                return ty::ERROR;
-            }
+    fn with_access(&mut self, image: Qualified, word: Symbol, span: Span) -> TypeId {
+        let name = self.check.quoted(word);
+        let (code, message, help) = match (self.check.kind(image.ty), access(word)) {
+            (Type::Error, _) => return ty::ERROR,
+            (Type::Image2d(_), None) => (
+                Code::LaterVersion,
+                "an image that is both read and written is from OpenCL 2.0, and WebCL is based on 1.1".into(),
+                "use a `read_only` image and a `write_only` one",
+            ),
+            (Type::Image2d(_), _) if image.has_access => (
+                Code::InvalidImage,
+                "this typedef already says how the image is accessed".into(),
+                "remove this qualifier",
+            ),
             (Type::Image2d(_), Some(access)) => {
                 return self.check.tree.types.intern(Type::Image2d(access));
             }
-            _ => {
-                let message = format!("only an image can be {}", self.check.quoted(word));
-                self.refuse(
-                    Code::InvalidImage,
-                    span,
-                    &message,
-                    "remove it; a buffer that is only read can be `const`",
-                );
-            }
-        }
-        image
+            _ => (
+                Code::InvalidImage,
+                format!("only an image can be {name}"),
+                "remove it; a buffer that is only read can be `const`",
+            ),
+        };
+        self.refuse(code, span, &message, help);
+        ty::ERROR
     }
 }
 

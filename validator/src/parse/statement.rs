@@ -36,6 +36,10 @@ impl Parser<'_> {
 
     #[cold]
     fn unclosed(&mut self, open: Span) -> Stop {
+        // A fault that has been reported may be what unbalanced the braces.
+        if self.check.has_skipped_text {
+            return Stop;
+        }
         let help = "add a `}`; the one that is missing may belong to an inner block";
         self.refuse(Code::Syntax, open, "this `{` is never closed", help)
     }

@@ -284,7 +284,7 @@ kernel void k(global int *a) {  }",
     /// This is accepted, but is not OpenCL C 1.1, and other compilers may refuse it or differ.
     ///
     /// That covers `long long`, a declaration without a type or without a name, `rgba` lane names,
-    /// character constants of several bytes, and `constant` variables in inner blocks.
+    /// character constants of several bytes, and `constant` or `local` variables in inner blocks.
     Warning Nonstandard "nonstandard" {
         wrong: "kernel void k(global int *a) { long long big = a[0]; }",
         right: "kernel void k(global int *a) { long big = a[0]; }",

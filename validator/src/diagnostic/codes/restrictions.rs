@@ -186,7 +186,7 @@ kernel void k(global int *a) {  }",
 
     /// A variable is declared in an address space that it cannot be in.
     ///
-    /// Variables at program scope are `constant`. `local` ones are declared in the outermost block
+    /// Variables at program scope are `constant`. `local` ones are declared in the body
     /// of a kernel. Parameters are `private`, members go with their struct, and `global` only
     /// describes what a pointer points to.
     Error InvalidAddressSpace "invalid-address-space" {
