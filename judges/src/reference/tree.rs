@@ -38,8 +38,8 @@ pub enum Stmt {
         body: Box<Stmt>,
         test_first: bool,
     },
-    /// The statement is a block with the labels among its own statements.
-    Switch(Expr, Box<Stmt>),
+    /// The value, and the parts of a block with the labels among its statements.
+    Switch(Expr, Vec<usize>, Vec<Stmt>),
     /// A `case`, or `default`.
     Label(Option<i128>),
     Break,

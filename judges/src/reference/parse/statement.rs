@@ -67,13 +67,8 @@ impl Parser<'_> {
                 })?;
                 Stmt::Block(variables, body)
             }
-            "switch" => Stmt::Switch(self.condition()?, Box::new(self.statement()?)),
-            "case" => {
-                let sign = if self.eat("-") { -1 } else { 1 };
-                let value: i128 = self.next().parse().map_err(|_| "expected a number")?;
-                self.expect(":").map(|()| Stmt::Label(Some(sign * value)))?
-            }
-            "default" => self.expect(":").map(|()| Stmt::Label(None))?,
+            "switch" => self.switch()?,
+
             "break" => self.expect(";").map(|()| Stmt::Break)?,
             "continue" => self.expect(";").map(|()| Stmt::Continue)?,
             "return" => {
@@ -91,6 +86,27 @@ impl Parser<'_> {
                     .map_or(Stmt::Block(vec![], vec![]), Stmt::Expr)
             }
         })
+    }
+
+    /// Labels may stand only among the statements of the switch's own block.
+    fn switch(&mut self) -> Parsed<Stmt> {
+        let value = self.condition()?;
+        self.expect("{")?;
+        let (variables, body) = self.scoped(|p| {
+            let mut body = Vec::new();
+            while !p.eat("}") {
+                body.push(if p.eat("default") {
+                    p.expect(":").map(|()| Stmt::Label(None))?
+                } else if p.eat("case") {
+                    let value = p.next().parse().map_err(|_| "expected a number")?;
+                    p.expect(":").map(|()| Stmt::Label(Some(value)))?
+                } else {
+                    p.statement()?
+                });
+            }
+            Ok(body)
+        })?;
+        Ok(Stmt::Switch(value, variables, body))
     }
 
     fn declaration(&mut self) -> Parsed<Stmt> {

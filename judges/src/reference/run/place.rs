@@ -171,8 +171,18 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn load(&mut self, place: &Place) -> Value {
+    fn read(&mut self, place: &Place) -> Vec<Byte> {
+        let faulty = self.memory.conduct.faulty;
         let bytes = self.memory.read(place.access);
+        // Oclgrind lets a stray vector pass if the lanes that are used lie inside.
+        if place.lanes.is_some() {
+            self.memory.conduct.faulty = faulty;
+        }
+        bytes
+    }
+
+    pub(super) fn load(&mut self, place: &Place) -> Value {
+        let bytes = self.read(place);
         let Some(lanes) = &place.lanes else {
             return self.memory.decode(&bytes, &place.ty);
         };
@@ -200,7 +210,7 @@ impl Machine<'_> {
     /// The whole vector at `place`, with `lanes` replaced.
     fn with_lanes(&mut self, place: &Place, lanes: &[Lane], value: &Value) -> Vec<Byte> {
         let scalar = place.ty.element();
-        let mut bytes = self.memory.read(place.access);
+        let mut bytes = self.read(place);
         bytes[scalar.size() * place.ty.lanes()..].fill(Byte::Unknown);
         for (lane, value) in lanes.iter().zip(value.lanes()) {
             if let Lane::At(position) = lane {

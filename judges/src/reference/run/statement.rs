@@ -94,7 +94,9 @@ impl Machine<'_> {
                     jumps,
                 );
             }
-            Stmt::Switch(value, body) => return self.switch(value, body, mask, jumps),
+            Stmt::Switch(value, variables, body) => {
+                return self.switch(value, variables, body, mask, jumps);
+            }
             Stmt::Break => jumps.broke |= mask,
             Stmt::Continue => jumps.continued |= mask,
             Stmt::Return(None) => {}
@@ -140,10 +142,14 @@ impl Machine<'_> {
         Ok(finished)
     }
 
-    fn switch(&mut self, value: &Expr, body: &Stmt, mask: Mask, jumps: &mut Jumps) -> Ran<Mask> {
-        let Stmt::Block(variables, body) = body else {
-            return Err("a switch without a block".into());
-        };
+    fn switch(
+        &mut self,
+        value: &Expr,
+        variables: &[usize],
+        body: &[Stmt],
+        mask: Mask,
+        jumps: &mut Jumps,
+    ) -> Ran<Mask> {
         let values = self.evaluate(value, mask)?;
         let promoted = value.ty.promoted().element();
         let mut entering = vec![0; body.len()];

@@ -1,0 +1,44 @@
+//! A fixed set of generated programs.
+
+use crate::passes;
+use webcl_judges::case::Case;
+use webcl_judges::generate::{Family, generate};
+
+#[test]
+fn give_the_promised_results_on_the_cpu() {
+    let [checked, variants, originals, _] = passes("--seed 1 --count 24", &[]);
+    assert!(checked >= 24 && variants > 0 && originals > 0);
+}
+
+#[test]
+fn draw_no_report_from_oclgrind() {
+    let [checked, variants, _, reported] = passes("--oclgrind --seed 2 --count 64", &[]);
+    assert!(checked >= 64 && variants > 0 && reported > 0);
+}
+
+#[test]
+fn depend_on_the_seed_alone_and_survive_printing() {
+    for number in 0..8 {
+        let case = generate(7, number, Family::of(number));
+        assert_eq!(case, generate(7, number, Family::of(number)));
+        assert_ne!(case.source, generate(8, number, Family::of(number)).source);
+        assert_eq!(
+            case.to_string().parse::<Case>().unwrap().to_string(),
+            case.to_string()
+        );
+    }
+}
+
+/// A generator whose results were mostly unspecified would pass anything.
+#[test]
+fn specify_nearly_all_of_their_results() {
+    let (mut specified, mut all) = (0, 0);
+    for number in 0..40 {
+        for launch in generate(3, number, Family::of(number)).launches {
+            let results = &launch.args[0].contents().unwrap().after;
+            specified += results.iter().flatten().count();
+            all += results.len();
+        }
+    }
+    assert!(specified * 10 > all * 8, "{specified} of {all} bytes");
+}
