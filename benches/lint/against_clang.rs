@@ -27,17 +27,22 @@ pub fn run(folder: &Path) -> Result<(), String> {
     memory(&paths)?;
     let clang = Clang::load()?;
     let mut times: Vec<[f64; ROWS.len()]> = Vec::new();
-    let mut bytes = 0;
+    let (mut accepted, mut bytes) = (Vec::new(), 0);
     for path in &paths {
         let text = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
         // A refusal can come early, so only programs that both accept are compared.
         if let Some(best) = time(path, &text, &clang)? {
             times.push(best);
+            accepted.push(path);
             bytes += text.len();
         }
     }
     if times.is_empty() {
         return Err("no program is accepted both by clang and by us".to_owned());
+    }
+    let mut together = f64::INFINITY;
+    for _ in 0..ROUNDS {
+        together = together.min(process(Command::new(COMMAND).args(&accepted))?.seconds);
     }
     println!(
         "{} of {} programs are accepted by both: {:.1} MiB.\n",
@@ -51,10 +56,16 @@ pub fn run(folder: &Path) -> Result<(), String> {
         println!("| {name} | {:.1} |", total(row) * 1e3);
     }
     println!(
+        "| `webcl-validate`, one process for all | {:.1} |",
+        together * 1e3
+    );
+    println!(
         "\n| Times faster | In total | Median program | Worst program |\n|---|---:|---:|---:|"
     );
+    let ratio = total(0) / together;
+    println!("| `webcl-validate` on all at once than `clang -fsyntax-only` | {ratio:.1} | | |");
     for (name, theirs, ours) in [
-        ("`webcl-validate` than `clang -fsyntax-only`", 0, 1),
+        ("`webcl-validate` on each than `clang -fsyntax-only`", 0, 1),
         ("lint in process than `clang -fsyntax-only`", 0, 3),
         ("lint than libclang", 2, 3),
         ("validate and rewrite than libclang", 2, 4),

@@ -1,14 +1,17 @@
-//! Each hostile shape at the largest size that the limit on source allows, and at a tenth of that.
+//! Each hostile shape at the largest size that the limits on size allow, and at a tenth of that.
 
 use std::path::Path;
 use std::process::Command;
+
+use webcl_validator::{Code, Limits, Options, Source, validate};
 
 use crate::COMMAND;
 use crate::measure::{MIB, Usage, confine, process};
 use crate::shapes::{DEEP, DOUBLING, LONG, WRONG};
 
-/// The default limit.
-const SOURCE_BYTES: usize = 4 << 20;
+// The default limits.
+const SOURCE_BYTES: usize = 8 << 20;
+const TOKENS: usize = 2 << 20;
 
 pub fn run(word: &str) -> Result<(), String> {
     let file = tempfile::NamedTempFile::new().map_err(|error| error.to_string())?;
@@ -47,14 +50,30 @@ pub fn run(word: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// Nearly the largest `n` at which a program is within the limit on source.
+/// Nearly the largest `n` at which a program is within the limits on source and on tokens.
 fn largest(make: fn(usize) -> String) -> usize {
     let mut n = 1000 * SOURCE_BYTES / make(1000).len();
     loop {
         match make(n).len() {
-            ..=SOURCE_BYTES => return n,
+            ..=SOURCE_BYTES => break,
             bytes => n = n * SOURCE_BYTES / bytes * 99 / 100,
         }
+    }
+    // A limit on tokens that is a thousand times lower is met at an `n` a thousand times lower.
+    let options = Options::new().limits(Limits::new().tokens(TOKENS / 1000));
+    let is_within = |&thousands: &usize| {
+        let validation = validate(&Source::new("", make(thousands)), &options);
+        !validation
+            .diagnostics()
+            .iter()
+            .any(|d| d.code() == Code::TokenLimit)
+    };
+    match (1..=n / 1000)
+        .collect::<Vec<_>>()
+        .partition_point(is_within)
+    {
+        0 => n,
+        thousands => thousands * 1000,
     }
 }
 

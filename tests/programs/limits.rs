@@ -101,7 +101,14 @@ fn each_limit_holds_at_its_edge() {
     };
     let new = Limits::new;
     type Make<'a> = &'a dyn Fn(usize) -> String;
-    let cases: [(Code, Limits, Make, usize, usize); 9] = [
+    let cases: [(Code, Limits, Make, usize, usize); 10] = [
+        (
+            Code::TokenLimit,
+            new().tokens(100),
+            &|n| ";".repeat(n),
+            100,
+            101,
+        ),
         (
             Code::SourceLimit,
             new().source_bytes(100),

@@ -47,7 +47,9 @@ macro_rules! limits {
 
 limits! {
     /// Bytes of source, as UTF-8, together with the macros of the options.
-    source_bytes: usize = 4 << 20, at most 1 << 30;
+    source_bytes: usize = 8 << 20, at most 1 << 29;
+    /// Tokens in the program after preprocessing.
+    tokens: usize = 2 << 20, at most 1 << 29;
     /// Depth of nested expressions, statements, declarators, types, initialisers and macro calls.
     nesting: u32 = 256, at most 1 << 16;
     /// Tokens that macros read as arguments or produce, in the whole program.

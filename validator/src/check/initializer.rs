@@ -187,7 +187,12 @@ impl Checker<'_> {
             let record = match self.designated(filler, is_first, name.span) {
                 Type::Record(record) => record,
                 other => {
-                    return self.misplaced_designator(filler, other, "a struct or union", name.span);
+                    return self.misplaced_designator(
+                        filler,
+                        other,
+                        "a struct or union",
+                        name.span,
+                    );
                 }
             };
             let (Some(field), Some(level)) =

@@ -119,8 +119,15 @@ impl Preprocessor<'_> {
         for (name, value) in &self.options.defines {
             self.define_from_options(name, value);
         }
-        let mut tokens = Vec::with_capacity(expected_tokens);
+        let limit = self.options.limits.tokens;
+        let mut tokens: Vec<Token> = Vec::with_capacity(expected_tokens.min(limit));
         loop {
+            if let Some(excess) = tokens.get(limit) {
+                let message = format!("here the program passes the limit of {limit} tokens");
+                self.damage(Code::TokenLimit, excess.span, message)
+                    .help("split the program, or pass large tables in buffers");
+                return Err(Stop);
+            }
             // Most tokens go straight from the lexer to the output.
             let token = if self.pending.is_empty() && self.active.is_empty() {
                 let token = self.lexer.next(&mut self.names);
@@ -151,9 +158,7 @@ impl Preprocessor<'_> {
                 TokenKind::Eof => {
                     self.check_closed();
                     // "Unexpected end" is best shown just after the last token.
-                    let span = tokens
-                        .last()
-                        .map_or(token.span, |last: &Token| last.span.after());
+                    let span = tokens.last().map_or(token.span, |last| last.span.after());
                     tokens.push(Token { span, ..token });
                     return Ok(tokens);
                 }

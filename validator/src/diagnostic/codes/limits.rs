@@ -1,10 +1,15 @@
 //! One code for each of the [`Limits`](crate::Limits).
 
 codes! {
-    /// The source is longer than the limit, 4 MiB by default.
+    /// The source is longer than the limit, 8 MiB by default.
     ///
     /// Split the program, or pass large tables in buffers.
     Error SourceLimit "source-limit" {}
+
+    /// After preprocessing, the program has more tokens than the limit, about two million by default.
+    ///
+    /// That is some 250,000 lines of ordinary code. Split the program, or pass large tables in buffers.
+    Error TokenLimit "token-limit" {}
 
     /// Something is nested more deeply than the limit, 256 levels by default.
     ///
