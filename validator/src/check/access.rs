@@ -21,7 +21,13 @@ impl Checker<'_> {
         let base = self.add_node(ExprKind::Deref(pointer), pointee, span, known, Some(place));
         match self.unwrapped(pointee) {
             inner if inner == pointee => base,
-            inner => self.add_node(ExprKind::Member { base, field: 0 }, inner, span, known, Some(place)),
+            inner => self.add_node(
+                ExprKind::Member { base, field: 0 },
+                inner,
+                span,
+                known,
+                Some(place),
+            ),
         }
     }
 

@@ -11,7 +11,12 @@ use crate::hir::{Span, Type, TypeId};
 impl Checker<'_> {
     /// The type for a pointer to `pointee` to point to.
     pub(super) fn loosely_aligned(&mut self, pointee: Qualified, span: Span) -> TypeId {
-        let natural = || self.tree.types.layout(pointee.ty).map_or(1, |layout| layout.align);
+        let natural = || {
+            self.tree
+                .types
+                .layout(pointee.ty)
+                .map_or(1, |layout| layout.align)
+        };
         let Some(align) = pointee.align.filter(|&align| u64::from(align) < natural()) else {
             return pointee.ty;
         };

@@ -65,12 +65,6 @@ impl Sink {
         self.errors > self.cap.max(1)
     }
 
-    /// Whether another warning would be shown, and so is worth composing.
-    #[inline]
-    pub fn wants_warnings(&self) -> bool {
-        self.warnings < self.cap
-    }
-
     /// The diagnostics in order of position, and the map.
     pub fn finish(mut self) -> (Vec<Diagnostic>, SourceMap) {
         self.diagnostics.sort_by_key(|d| d.location().range().start);

@@ -66,6 +66,7 @@ pub(crate) fn preprocess(
         scratch: Vec::new(),
         line: Vec::new(),
         conditionals: Vec::new(),
+        packing: Vec::new(),
         budget: options.limits.expansion_tokens,
         depth: 0,
         counter: 0,
@@ -99,6 +100,8 @@ struct Preprocessor<'a> {
     /// A buffer for the tokens of a directive.
     line: Vec<Token>,
     conditionals: Vec<Conditional>,
+    /// The alignments that `#pragma pack` has pushed, and then the one in force.
+    packing: Vec<u8>,
     /// Tokens that expansion may still handle.
     budget: usize,
     /// Arguments that are being expanded.

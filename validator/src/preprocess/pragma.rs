@@ -36,6 +36,7 @@ impl Preprocessor<'_> {
             ["unroll", "", ..] => self.emit(TokenKind::PragmaUnroll, sym::EMPTY, span),
             ["unroll", ..] => self.unroll(span, &line[1..])?,
             ["nounroll", ..] => self.emit(TokenKind::PragmaUnroll, Symbol::from_index(1), span),
+            ["pack", ..] => self.pack(span, &line[1..])?,
             // These speak to one compiler or editor, and change no result.
             [
                 "once" | "clang" | "GCC" | "warning" | "message" | "region" | "endregion",
@@ -103,6 +104,40 @@ impl Preprocessor<'_> {
             let count = Symbol::from_index(count.max(1) as usize);
             self.emit(TokenKind::PragmaUnroll, count, span);
         }
+        Ok(())
+    }
+
+    /// Drivers obey `#pragma pack`, so to drop it would change the layout of structs.
+    fn pack(&mut self, span: Span, line: &[Token]) -> Result {
+        let line = self.expand_line(line)?;
+        let words: Vec<_> = line.iter().map(|t| t.spelling(&self.names)).collect();
+        let current = self.packing.last().copied().unwrap_or(0);
+        let parse = |word: &str| {
+            word.parse()
+                .ok()
+                .filter(|n| matches!(n, 0 | 1 | 2 | 4 | 8 | 16))
+        };
+        let (pushes, alignment) = match words[..] {
+            ["(", ")"] => (false, Some(0)),
+            ["(", "pop", ")"] if self.packing.len() > 1 => {
+                self.packing.pop();
+                (false, self.packing.last().copied())
+            }
+            ["(", "push", ")"] => (true, Some(current)),
+            ["(", "push", ",", alignment, ")"] => (true, parse(alignment)),
+            ["(", alignment, ")"] => (false, parse(alignment)),
+            _ => (false, None),
+        };
+        let Some(alignment) = alignment else {
+            self.sink
+                .report(Code::UnknownPragma, span, "this `#pragma pack` is ignored")
+                .help("write `pack(n)`, `pack()`, or `pack(push, n)` and later `pack(pop)`, with 1, 2, 4, 8 or 16");
+            return Ok(());
+        };
+        self.packing.pop();
+        self.packing.extend(pushes.then_some(current));
+        self.packing.push(alignment);
+        self.emit(TokenKind::PragmaPack(alignment), sym::EMPTY, span);
         Ok(())
     }
 

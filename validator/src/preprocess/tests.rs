@@ -247,6 +247,19 @@ fn pragmas_become_tokens() {
 }
 
 #[test]
+fn pack_keeps_a_stack() {
+    gives(
+        "#define N 4\n#pragma pack(push, 2)\n#pragma pack(push)\n#pragma pack(N)\n\
+         #pragma pack(pop)\n#pragma pack(pop)\n#pragma pack(1)\n#pragma pack()",
+        &[2, 2, 4, 2, 0, 1, 0]
+            .map(|n| format!("<PragmaPack({n})>"))
+            .join(" "),
+    );
+    draws("#pragma pack(3)", Code::UnknownPragma, "pack(3)");
+    draws("#pragma pack(pop)", Code::UnknownPragma, "pack(pop)");
+}
+
+#[test]
 fn options_define_macros_and_nothing_else() {
     let options = Options::new()
         .define("N", "(4)")

@@ -84,6 +84,8 @@ macro_rules! token_kinds {
             PragmaUnroll,
             /// `#pragma OPENCL FP_CONTRACT OFF`.
             PragmaContractOff,
+            /// `#pragma pack`, with the greatest alignment of members from here on, or zero for none.
+            PragmaPack(u8),
             /// The last token.
             Eof,
             /// Text that is no token of C. It never leaves the preprocessor.
@@ -123,6 +125,7 @@ impl TokenKind {
                 | Self::PragmaDisable(_)
                 | Self::PragmaUnroll
                 | Self::PragmaContractOff
+                | Self::PragmaPack(_)
         )
     }
 }

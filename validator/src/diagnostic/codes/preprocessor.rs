@@ -156,7 +156,7 @@ kernel void k(global float *out, float4 v) { out[0] = LANE(v, x); }",
     /// A pragma is unknown or malformed.
     ///
     /// It does not reach the driver. The pragmas that have an effect are `OPENCL EXTENSION`,
-    /// `OPENCL FP_CONTRACT`, `unroll` and `nounroll`.
+    /// `OPENCL FP_CONTRACT`, `pack`, `unroll` and `nounroll`.
     Warning UnknownPragma "unknown-pragma" {
         wrong: "
 kernel void k(global int *out) {
