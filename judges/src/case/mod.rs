@@ -12,7 +12,7 @@ pub(crate) use write::show;
 /// Bytes, where `None` stands for one that the promises leave unspecified.
 pub type Pattern = Vec<Option<u8>>;
 
-/// A program with one kernel, and launches of it.
+/// A program, and launches of one of its kernels.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Case {
     /// The program, without the `//:` lines.
@@ -28,6 +28,10 @@ pub struct Case {
 pub struct Settings {
     /// Extensions that the host enables. A device without one of them passes the case over.
     pub extensions: Vec<String>,
+    /// Macros that the host defines, as `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// The kernel to launch, if not the first.
+    pub kernel: Option<String>,
     /// Whether launches report their first stray access.
     pub report_faults: bool,
     /// The loop budget.

@@ -27,6 +27,8 @@ impl Case {
     fn apply(&mut self, words: &[&str]) -> Result<(), String> {
         match words {
             ["enable", name] => self.settings.extensions.push(name.to_string()),
+            ["define", definition] => self.settings.defines.push(definition.to_string()),
+            ["kernel", name] => self.settings.kernel = Some(name.to_string()),
             ["report-faults"] => self.settings.report_faults = true,
             ["loop-budget", budget] => self.settings.loop_budget = Some(number(budget)?),
             ["without", pass] => self.settings.without = Some(pass.to_string()),

@@ -10,6 +10,12 @@ impl Display for Case {
         for extension in &self.settings.extensions {
             writeln!(out, "//: enable {extension}")?;
         }
+        for definition in &self.settings.defines {
+            writeln!(out, "//: define {definition}")?;
+        }
+        if let Some(name) = &self.settings.kernel {
+            writeln!(out, "//: kernel {name}")?;
+        }
         if self.settings.report_faults {
             writeln!(out, "//: report-faults")?;
         }

@@ -16,7 +16,8 @@ use opencl3::types::{CL_BLOCKING, cl_image_desc, cl_image_format, cl_mem};
 use std::error::Error;
 use std::ptr::{null, null_mut};
 
-pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// A result whose error is only ever shown.
+pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const CANARY: u8 = 0xa5;
 /// Canary bytes on each side; a multiple of any device's alignment for sub-buffers.

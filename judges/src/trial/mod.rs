@@ -9,7 +9,9 @@ mod subject;
 mod supervisor;
 mod worker;
 
-pub use subject::{rewrite, select};
+pub use host::Result;
+pub(crate) use subject::rewrite_with;
+pub use subject::{Subject, rewrite};
 pub use supervisor::{Finding, Outcome, Supervisor};
 pub use worker::serve;
 
@@ -24,7 +26,8 @@ pub enum Target {
     Oclgrind,
 }
 
-/// The forms of a program that a worker runs.
+/// The steps of a worker: rewriting a program, and running each of its forms.
+const REWRITING: &str = "rewriting";
 const CHECKED: &str = "checked kernel";
 const VARIANT: &str = "variant";
 const ORIGINAL: &str = "original";

@@ -1,14 +1,23 @@
-//! The product under trial, called as any host would call it. Nothing else here touches it.
+//! The product under trial, called as any host would call it.
 
 use super::Target;
 use super::host::{Layout, Result, channel_type};
-use crate::case::{Arg, Launch, Settings};
-use webcl_rewriter::{Options, Rewritten, Status, Variant};
+use crate::case::{Arg, Case, Launch, Settings};
+use webcl_rewriter::{KernelInfo, Options, Rewritten, Status};
 use webcl_validator::Source;
 
 /// Validates and rewrites a program. A refusal comes back as its diagnostics.
 pub fn rewrite(source: &[u8], settings: &Settings) -> Result<Rewritten> {
+    rewrite_with(source, settings, true)
+}
+
+/// The same, with or without the range analysis.
+pub fn rewrite_with(source: &[u8], settings: &Settings, prove: bool) -> Result<Rewritten> {
     let mut options = webcl_validator::Options::new();
+    for definition in &settings.defines {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        options = options.define(name, value);
+    }
     for name in &settings.extensions {
         options = options.enable(
             name.parse()
@@ -25,6 +34,7 @@ pub fn rewrite(source: &[u8], settings: &Settings) -> Result<Rewritten> {
         return Err(format!("the validator refused it:\n{diagnostics}").into());
     };
     let options = Options::new()
+        .prove(prove)
         .report_faults(settings.report_faults)
         .loop_budget(settings.loop_budget);
     let options = match &settings.without {
@@ -48,84 +58,121 @@ fn without(_: Options, _: &str) -> Result<Options> {
     Err("only a build with the `sabotage` feature can switch a pass off".into())
 }
 
-/// How to call the first kernel, which is the one that a case launches.
-pub fn layout(rewritten: &Rewritten) -> Layout {
-    let kernel = &rewritten.manifest().kernels[0];
-    Layout {
-        args: kernel
-            .args
-            .iter()
-            .map(|arg| (arg.index, arg.size_index))
-            .collect(),
-        status: kernel.status_index.map(|index| (index, Status::BYTES)),
-    }
+/// The rewritten program of a case, and the kernel that it launches.
+pub struct Subject {
+    rewritten: Rewritten,
+    kernel: usize,
 }
 
-/// The variant for a launch on `target`.
-pub fn select(rewritten: &Rewritten, launch: &Launch, target: Target) -> Result<Option<Variant>> {
-    // A host may leave the group size unsaid, and Oclgrind may pass for either kind of device. The
-    // launch decides, so that the choice survives cutting the program down.
-    let coin = launch.args.len() + launch.local[0] + launch.global[0] / launch.local[0];
-    let cpu = target == Target::Cpu || target == Target::Oclgrind && launch.args.len() % 2 == 0;
-    let states_group_size = coin % 7 != 0;
-    let mut args = Vec::new();
-    for (index, arg) in launch.args.iter().enumerate() {
-        args.push(match (arg, launch.size_of(index)) {
-            (_, Some(bytes)) => webcl_rewriter::Arg::Memory(bytes as u64),
-            (Arg::Value(scalar, bytes), _)
-                if scalar.is_integer() && bytes.len() == scalar.size() =>
-            {
-                webcl_rewriter::Arg::Integer(
-                    bytes
-                        .iter()
-                        .rev()
-                        .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
-                )
-            }
-            (Arg::Image { channel, size, .. }, _) => webcl_rewriter::Arg::Image {
-                width: size[0] as u64,
-                height: size[1] as u64,
-                channel_type: channel_type(channel)?,
-            },
-            _ => webcl_rewriter::Arg::Other,
-        });
+impl Subject {
+    /// Rewrites the program of a case.
+    pub fn new(case: &Case) -> Result<Self> {
+        let rewritten = rewrite(case.source.as_bytes(), &case.settings)?;
+        let wanted = |kernel: &KernelInfo| {
+            case.settings
+                .kernel
+                .as_ref()
+                .is_none_or(|name| *name == kernel.name)
+        };
+        let kernel = rewritten
+            .manifest()
+            .kernels
+            .iter()
+            .position(wanted)
+            .ok_or("there is no such kernel")?;
+        Ok(Self { rewritten, kernel })
     }
-    let three = |sizes: &[usize], rest: u64| {
-        std::array::from_fn(|d| sizes.get(d).map_or(rest, |&size| size as u64))
-    };
-    let described = webcl_rewriter::Launch::new(&args, three(&launch.global, 1))
-        .offset(three(&launch.offset, 0))
-        .local_size(states_group_size.then(|| three(&launch.local, 1)))
-        .distinct_buffers(
-            !launch
+
+    /// The source with the checked kernel.
+    pub fn source(&self) -> &str {
+        self.rewritten.source()
+    }
+
+    pub(super) fn info(&self) -> &KernelInfo {
+        &self.rewritten.manifest().kernels[self.kernel]
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        let kernel = self.info();
+        Layout {
+            args: kernel
                 .args
                 .iter()
-                .any(|arg| matches!(arg, Arg::Alias { .. })),
-        )
-        .on_cpu(cpu);
-    Ok(rewritten.select(0, &described))
-}
+                .map(|arg| (arg.index, arg.size_index))
+                .collect(),
+            status: kernel.status_index.map(|index| (index, Status::BYTES)),
+        }
+    }
 
-/// A status buffer in the words of a case's `status` line, unless it says that all went well.
-pub fn status(rewritten: &Rewritten, bytes: &[u8]) -> Option<String> {
-    let status = rewritten.read_status(0, bytes);
-    let line = |diagnostic: &webcl_validator::Diagnostic| diagnostic.location().line();
-    let fault = status.fault.map(|fault| {
-        let [x, y, z] = fault.work_item;
-        let (object, line) = (
-            fault.object.as_deref().unwrap_or("none"),
-            line(&fault.diagnostic),
-        );
-        format!(
-            "stray line={line} object={object} offset={} width={} size={} item={x}x{y}x{z}",
-            fault.offset, fault.width, fault.size
-        )
-    });
-    let budget = status
-        .budget_spent
-        .map(|diagnostic| format!("budget line={}", line(&diagnostic)));
-    fault
-        .into_iter()
-        .chain(budget)
-        .reduce(|fault, budget| format!("{fault} {budget}"))
+    /// The source of the variant for a launch on `target`.
+    pub fn variant(&self, launch: &Launch, target: Target) -> Result<Option<String>> {
+        // A host may leave the group size unsaid, and Oclgrind may pass for either kind of device. The
+        // launch decides, so that the choice survives cutting the program down.
+        let coin = launch.args.len() + launch.local[0] + launch.global[0] / launch.local[0];
+        let cpu = target == Target::Cpu || target == Target::Oclgrind && launch.args.len() % 2 == 0;
+        let states_group_size = coin % 7 != 0;
+        let mut args = Vec::new();
+        for (index, arg) in launch.args.iter().enumerate() {
+            args.push(match (arg, launch.size_of(index)) {
+                (_, Some(bytes)) => webcl_rewriter::Arg::Memory(bytes as u64),
+                (Arg::Value(scalar, bytes), _)
+                    if scalar.is_integer() && bytes.len() == scalar.size() =>
+                {
+                    webcl_rewriter::Arg::Integer(
+                        bytes
+                            .iter()
+                            .rev()
+                            .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+                    )
+                }
+                (Arg::Image { channel, size, .. }, _) => webcl_rewriter::Arg::Image {
+                    width: size[0] as u64,
+                    height: size[1] as u64,
+                    channel_type: channel_type(channel)?,
+                },
+                _ => webcl_rewriter::Arg::Other,
+            });
+        }
+        let three = |sizes: &[usize], rest: u64| {
+            std::array::from_fn(|d| sizes.get(d).map_or(rest, |&size| size as u64))
+        };
+        let described = webcl_rewriter::Launch::new(&args, three(&launch.global, 1))
+            .offset(three(&launch.offset, 0))
+            .local_size(states_group_size.then(|| three(&launch.local, 1)))
+            .distinct_buffers(
+                !launch
+                    .args
+                    .iter()
+                    .any(|arg| matches!(arg, Arg::Alias { .. })),
+            )
+            .on_cpu(cpu);
+        Ok(self
+            .rewritten
+            .select(self.kernel, &described)
+            .map(|variant| self.rewritten.variant_source(&variant)))
+    }
+
+    /// A status buffer in the words of a case's `status` line, unless it says that all went well.
+    pub(super) fn status(&self, bytes: &[u8]) -> Option<String> {
+        let status = self.rewritten.read_status(self.kernel, bytes);
+        let line = |diagnostic: &webcl_validator::Diagnostic| diagnostic.location().line();
+        let fault = status.fault.map(|fault| {
+            let [x, y, z] = fault.work_item;
+            let (object, line) = (
+                fault.object.as_deref().unwrap_or("none"),
+                line(&fault.diagnostic),
+            );
+            format!(
+                "stray line={line} object={object} offset={} width={} size={} item={x}x{y}x{z}",
+                fault.offset, fault.width, fault.size
+            )
+        });
+        let budget = status
+            .budget_spent
+            .map(|diagnostic| format!("budget line={}", line(&diagnostic)));
+        fault
+            .into_iter()
+            .chain(budget)
+            .reduce(|fault, budget| format!("{fault} {budget}"))
+    }
 }

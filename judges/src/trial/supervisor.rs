@@ -187,7 +187,7 @@ impl Supervisor {
 
     /// Runs every launch of a case, as the checked kernel and as its variant, and compares the results.
     pub fn judge(&mut self, case: &Case) -> io::Result<Outcome> {
-        self.ask(JUDGE, case)
+        self.ask(JUDGE, case, self.patience)
     }
 
     /// Under Oclgrind, runs the first faulty launch of the case unprotected; it must be reported.
@@ -199,7 +199,8 @@ impl Supervisor {
         let Some(launch) = faulty.filter(|_| self.target == Target::Oclgrind) else {
             return Ok(Outcome::default());
         };
-        let findings = self.ask(CONTROL, case)?.findings;
+        // Unprotected, it may never end.
+        let findings = self.ask(CONTROL, case, self.patience / 8)?.findings;
         let is_report = |finding: &Finding| {
             ["Invalid", "ninitialized"]
                 .iter()
@@ -222,7 +223,7 @@ impl Supervisor {
         })
     }
 
-    fn ask(&mut self, verb: &str, case: &Case) -> io::Result<Outcome> {
+    fn ask(&mut self, verb: &str, case: &Case, patience: Duration) -> io::Result<Outcome> {
         let mut worker = self.worker.take().map_or_else(|| self.start(), Ok)?;
         let text = case.to_string();
         write!(
@@ -234,7 +235,7 @@ impl Supervisor {
             oclgrind: self.target == Target::Oclgrind,
             ..Transcript::default()
         };
-        let mut deadline = Instant::now() + self.patience;
+        let mut deadline = Instant::now() + patience;
         let ending = loop {
             match worker
                 .lines
@@ -242,12 +243,12 @@ impl Supervisor {
             {
                 Ok(line) if line == "@done" => break None,
                 Ok(line) if line.starts_with("@step") => {
-                    deadline = Instant::now() + self.patience;
+                    deadline = Instant::now() + patience;
                     transcript.hear(&line);
                 }
                 Ok(line) => transcript.hear(&line),
                 Err(RecvTimeoutError::Timeout) => {
-                    break Some(format!("it hung\nfor {:?}", self.patience));
+                    break Some(format!("it hung\nfor {patience:?}"));
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     break Some(format!("it crashed\n{}", worker.process.wait()?));

@@ -1,11 +1,10 @@
 //! The process that talks to the driver.
 
 use super::host::{Host, Layout, Result, Results};
-use super::{CHECKED, CONTROL, ORIGINAL, Target, VARIANT, subject};
+use super::{CHECKED, CONTROL, ORIGINAL, REWRITING, Subject, Target, VARIANT};
 use crate::case::{Case, Contents, Launch, Original, show};
 use opencl3::kernel::Kernel;
 use std::io::{BufRead, Read};
-use webcl_rewriter::Rewritten;
 
 /// Variants to build for one case. A launch that selects yet another runs as the checked kernel only.
 const VARIANT_LIMIT: usize = 6;
@@ -53,15 +52,12 @@ fn find(message: &str) {
 
 /// Builds the unprotected program.
 fn original(host: &Host, case: &Case) -> Result<(Kernel, Layout)> {
-    let after_keyword = case
-        .source
-        .split_once("kernel void ")
-        .ok_or("there is no `kernel void`")?
-        .1;
-    let kernel = host.build(
-        &case.source,
-        after_keyword.split('(').next().unwrap_or_default(),
-    )?;
+    let definitions = case.settings.defines.iter().map(|definition| {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        format!("#define {name} {value}\n")
+    });
+    let source = definitions.collect::<String>() + &case.source;
+    let kernel = host.build(&source, &Subject::new(case)?.info().name)?;
     let args = (0..kernel.num_args()?).map(|index| (index, None)).collect();
     Ok((kernel, Layout { args, status: None }))
 }
@@ -89,6 +85,8 @@ fn judge(host: &Host, case: &Case) -> Result<()> {
         println!("@unsupported");
         return Ok(());
     }
+    step(REWRITING, 0);
+    let subject = Subject::new(case)?;
     // Under Oclgrind the originals would only cost time: the devices compare them.
     let mut unprotected = None;
     for (position, launch) in case.launches.iter().enumerate() {
@@ -102,42 +100,35 @@ fn judge(host: &Host, case: &Case) -> Result<()> {
         }
     }
     step(CHECKED, 0);
-    let rewritten = subject::rewrite(case.source.as_bytes(), &case.settings)?;
-    let entry = &rewritten
-        .manifest()
-        .kernels
-        .first()
-        .ok_or("there is no kernel")?
-        .entry;
-    let checked = host.build(rewritten.source(), entry)?;
+    let checked = host.build(subject.source(), &subject.info().entry)?;
     for (position, launch) in case.launches.iter().enumerate() {
         if position > 0 {
             step(CHECKED, position);
         }
-        run_rewritten(host, &rewritten, &checked, launch)?;
+        run_rewritten(host, &subject, &checked, launch)?;
     }
-    run_variants(host, case, &rewritten, entry)
+    run_variants(host, case, &subject)
 }
 
-fn run_variants(host: &Host, case: &Case, rewritten: &Rewritten, entry: &str) -> Result<()> {
+fn run_variants(host: &Host, case: &Case, subject: &Subject) -> Result<()> {
     let mut built: Vec<(String, Kernel)> = Vec::new();
     for (position, launch) in case.launches.iter().enumerate() {
-        let Some(variant) = subject::select(rewritten, launch, host.target)? else {
+        let Some(source) = subject.variant(launch, host.target)? else {
             continue;
         };
-        let source = rewritten.variant_source(&variant);
+
         let known = built.iter().position(|(known, _)| *known == source);
         if known.is_none() && built.len() == VARIANT_LIMIT {
             continue;
         }
         step(VARIANT, position);
         if known.is_none() {
-            let kernel = host.build(&source, entry)?;
+            let kernel = host.build(&source, &subject.info().entry)?;
             built.push((source, kernel));
         }
         run_rewritten(
             host,
-            rewritten,
+            subject,
             &built[known.unwrap_or(built.len() - 1)].1,
             launch,
         )?;
@@ -145,17 +136,10 @@ fn run_variants(host: &Host, case: &Case, rewritten: &Rewritten, entry: &str) ->
     Ok(())
 }
 
-fn run_rewritten(
-    host: &Host,
-    rewritten: &Rewritten,
-    kernel: &Kernel,
-    launch: &Launch,
-) -> Result<()> {
-    let results = host.run(kernel, &subject::layout(rewritten), launch)?;
+fn run_rewritten(host: &Host, subject: &Subject, kernel: &Kernel, launch: &Launch) -> Result<()> {
+    let results = host.run(kernel, &subject.layout(), launch)?;
     compare(launch, &results);
-    let status = results
-        .status
-        .and_then(|bytes| subject::status(rewritten, &bytes));
+    let status = results.status.and_then(|bytes| subject.status(&bytes));
     if status != launch.status && launch.status.as_deref() != Some("?") {
         find(&format!(
             "the status differs\nexpected {:?}\nfound    {status:?}",

@@ -1,5 +1,6 @@
 //! The judges, at the size that CI can afford. docs/evidence.md has the long runs.
 
+mod audit;
 mod generated;
 mod refusals;
 mod sabotage;
