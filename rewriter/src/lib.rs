@@ -2,10 +2,17 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code)]
 
+mod describe;
 mod explain;
+mod ir;
 mod launch;
+mod lower;
 mod manifest;
 mod options;
+mod passes;
+mod print;
+mod prove;
+mod rewritten;
 mod status;
 
 pub use explain::{Access, Verdict};
@@ -17,58 +24,43 @@ pub use manifest::{
 #[doc(hidden)]
 pub use options::Pass;
 pub use options::{Options, SizeUnit};
+pub use rewritten::Rewritten;
 pub use status::{Fault, Status};
 
+use webcl_validator::hir::ExprKind;
 use webcl_validator::{Code, Diagnostic, Program};
 
-/// Makes a program safe. For now, it refuses every one.
-pub fn rewrite(program: &Program, _: &Options) -> Result<Rewritten, Diagnostic> {
-    let message = "the rewriter cannot guard this program yet".to_owned();
-    Err(program
-        .tree
-        .sources
-        .diagnostic(Code::Unguardable, Default::default(), message))
+/// Makes a program safe, or says which construct it cannot guard.
+pub fn rewrite(program: &Program, options: &Options) -> Result<Rewritten, Diagnostic> {
+    let tree = &program.tree;
+    let refuse = |refusal: lower::Refusal| {
+        tree.sources
+            .diagnostic(Code::Unguardable, refusal.span, refusal.reason)
+    };
+    let mut module = lower::lower(tree, options.size_unit).map_err(refuse)?;
+    passes::secure(&mut module, options).map_err(refuse)?;
+    Ok(Rewritten::new(tree, module, options))
 }
 
 /// The rewriter's warnings about a program, without the cost of rewriting it.
-pub fn lint(_: &Program) -> Vec<Diagnostic> {
-    Vec::new()
-}
-
-/// A safe program. It is `Send` and `Sync`.
-#[derive(Debug)]
-pub struct Rewritten(std::convert::Infallible);
-
-impl Rewritten {
-    /// Self-contained OpenCL C 1.1 with every kernel in its checked form.
-    pub fn source(&self) -> &str {
-        match self.0 {}
+pub fn lint(program: &Program) -> Vec<Diagnostic> {
+    let tree = &program.tree;
+    if !tree
+        .exprs
+        .iter()
+        .any(|(_, expr)| matches!(expr.kind, ExprKind::Builtin("barrier", _)))
+    {
+        return Vec::new();
     }
-
-    /// How to launch the kernels.
-    pub fn manifest(&self) -> &Manifest {
-        match self.0 {}
-    }
-
-    /// Every access of every kernel, in source order, with what became of its check.
-    pub fn accesses(&self) -> Vec<Access> {
-        match self.0 {}
-    }
-
-    /// The fastest safe form of the manifest's `kernel`th kernel for this launch, or `None` if that
-    /// is the checked one.
-    pub fn select(&self, _kernel: usize, _launch: &Launch<'_>) -> Option<Variant> {
-        match self.0 {}
-    }
-
-    /// A whole program with just that variant's kernel, under the same entry name and with the
-    /// same parameters as in [`source`](Self::source).
-    pub fn variant_source(&self, _variant: &Variant) -> String {
-        match self.0 {}
-    }
-
-    /// Interprets the contents of a status buffer after a launch of the `kernel`th kernel.
-    pub fn read_status(&self, _kernel: usize, _bytes: &[u8]) -> Status {
-        match self.0 {}
-    }
+    let mut spans = lower::lower(tree, SizeUnit::Bytes)
+        .map(passes::suspect_barriers)
+        .unwrap_or_default();
+    spans.sort_by_cached_key(|&span| tree.sources.location(span).line());
+    let warn = |span| {
+        tree.sources
+            .diagnostic(Code::DivergentBarrier, span, "some work-items of a group may not reach this barrier".to_owned())
+            .with_note("those that would skip it go along switched off, which takes time")
+            .with_help("keep the barrier outside conditions and loops that depend on the work-item's id, and after no early `return`")
+    };
+    spans.into_iter().map(warn).collect()
 }

@@ -1,6 +1,10 @@
 //! The buffer through which a launch reports a stray access or a spent loop budget.
 
-use webcl_validator::Diagnostic;
+use webcl_validator::hir::SourceMap;
+use webcl_validator::{Code, Diagnostic};
+
+use crate::ir::{FunctionId, Module, Site, SiteId, SiteKind, Space};
+use crate::print::{STATUS_BUDGET, STATUS_FAULT};
 
 /// What a launch left in its status buffer.
 ///
@@ -31,7 +35,8 @@ pub struct Fault {
     pub object: Option<String>,
     /// Where the access began, in bytes from the object's start.
     pub offset: i64,
-    /// How many bytes it spanned.
+    /// How many bytes it spanned. For an image this, `offset` and `size` are 0, and the diagnostic
+    /// gives the pixel.
     pub width: u64,
     /// The size of the object in bytes.
     pub size: u64,
@@ -39,4 +44,129 @@ pub struct Fault {
     pub work_item: [u64; 3],
     /// All of that with the source line, like a compile error.
     pub diagnostic: Diagnostic,
+}
+
+/// Reads a status buffer. Any contents are safe to read; a site that does not exist is no report.
+pub(crate) fn read(
+    module: &Module,
+    sources: &SourceMap,
+    kernel: FunctionId,
+    bytes: &[u8],
+) -> Status {
+    let number = |at: usize, width: usize| {
+        bytes
+            .iter()
+            .skip(at * width)
+            .take(width)
+            .rev()
+            .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    };
+    let site = |word: usize| {
+        let index = (number(word, 4) as usize).checked_sub(1)?;
+        (index < module.sites.len()).then(|| module.sites[SiteId::new(index)])
+    };
+    let budget_spent = site(STATUS_BUDGET).map(|site| {
+        let message = "the loop budget ran out in this loop".to_owned();
+        sources
+            .diagnostic(Code::LoopBudget, site.span, message)
+            .with_note("the work-item left every loop from then on, so the results are incomplete")
+    });
+    let words = [1, 2, 3, 4, 5, 6].map(|at| number(at, 8));
+    Status {
+        fault: site(STATUS_FAULT).and_then(|site| fault(module, sources, kernel, site, words)),
+        budget_spent,
+    }
+}
+
+fn fault(
+    module: &Module,
+    sources: &SourceMap,
+    kernel: FunctionId,
+    site: Site,
+    [tag, offset, size, x, y, z]: [u64; 6],
+) -> Option<Fault> {
+    let verb = |writes| if writes { "write" } else { "read" };
+    let (object, width, writes, message) = match site.kind {
+        SiteKind::Loop => return None,
+        SiteKind::Image { writes } => {
+            let ([at_x, at_y], [width, height]) = (halves(offset), halves(size));
+            let message = if writes && !((0..width).contains(&at_x) && (0..height).contains(&at_y))
+            {
+                format!("stray write to pixel ({at_x}, {at_y}) of an image of {width} by {height}")
+            } else {
+                format!(
+                    "this {} does not suit the image's channel type",
+                    verb(writes)
+                )
+            };
+            (None, 0, writes, message)
+        }
+        SiteKind::Memory {
+            space,
+            width,
+            align,
+            writes,
+        } => {
+            let object = object_name(module, kernel, space, tag);
+            let (what, start) = (
+                format!(
+                    "{} of {width} byte{}",
+                    verb(writes),
+                    if width == 1 { "" } else { "s" }
+                ),
+                offset as i64,
+            );
+            let is_inside = offset.checked_add(width).is_some_and(|end| end <= size);
+            let message = match &object {
+                None => format!("stray {what} through a pointer that has no object"),
+                Some(name) if is_inside && offset % align != 0 => {
+                    format!("{what} at offset {start} of `{name}` is not aligned to {align} bytes")
+                }
+                Some(name) if is_inside => {
+                    format!("{what} at offset {start} of `{name}` is outside its vector")
+                }
+                Some(name) => {
+                    format!("stray {what} at offset {start} of `{name}`, which has {size} bytes")
+                }
+            };
+            (object, width, writes, message)
+        }
+    };
+    let outcome = if writes {
+        "the write was dropped"
+    } else {
+        "the read gave zero"
+    };
+    let diagnostic = sources
+        .diagnostic(Code::StrayAccess, site.span, message)
+        .with_note(format!("in work-item ({x}, {y}, {z}); {outcome}"));
+    let (offset, size) = if width == 0 {
+        (0, 0)
+    } else {
+        (offset as i64, size)
+    };
+    Some(Fault {
+        object,
+        offset,
+        width,
+        size,
+        work_item: [x, y, z],
+        diagnostic,
+    })
+}
+
+fn halves(pair: u64) -> [i32; 2] {
+    [pair as i32, (pair >> 32) as i32]
+}
+
+fn object_name(module: &Module, kernel: FunctionId, space: Space, tag: u64) -> Option<String> {
+    let is_foreign = |object: &crate::ir::Object| matches!(object.kind, crate::ir::ObjectKind::Argument { kernel: owner, .. } if owner != kernel);
+    let (_, object) = module.objects.iter().find(|(_, object)| {
+        tag != 0 && u64::from(object.tag) == tag && object.space == space && !is_foreign(object)
+    })?;
+    Some(if object.name.is_empty() {
+        "(unnamed)".to_owned()
+    } else {
+        object.name.to_string()
+    })
 }

@@ -1,0 +1,300 @@
+//! Works out the manifest from the secured module.
+
+use rustc_hash::FxHashMap;
+use webcl_validator::hir::{self, Tree, Type};
+
+use crate::ir::{
+    ExprKind, FunctionId, ImageOpKind, Kernel, KernelParam, Module, Object, ObjectKind, RegId,
+    Space, Stmt, Ty, walk,
+};
+use crate::manifest::{
+    AddressSpace, ArgInfo, ArgKind, Element, ImageAccess, KernelInfo, Manifest, SamplerLimits,
+};
+use crate::options::Options;
+use crate::passes::Flow;
+use crate::print::{VOTE_BYTES, frame_objects};
+
+pub(crate) fn manifest(
+    tree: &Tree,
+    module: &Module,
+    entries: &[String],
+    options: &Options,
+) -> Manifest {
+    let usage = Usage::of(module);
+    let memory = Memory::of(module);
+    let sources = tree
+        .functions
+        .iter()
+        .map(|(_, function)| function)
+        .filter(|function| function.is_kernel && function.body.is_some());
+    let describe = |((source, kernel), entry): ((&hir::Function, &Kernel), &String)| {
+        let mut next = 0;
+        let args = source
+            .params
+            .iter()
+            .zip(&kernel.params)
+            .map(|(param, lowered)| argument(tree, param, lowered, &usage, &mut next))
+            .collect();
+        let function = &module.functions[kernel.function];
+        let listed = frame_objects(module, kernel.function);
+        let hoisted = listed
+            .iter()
+            .map(|&id| &module.objects[id])
+            .filter(|object| object.space == Space::Private)
+            .map(Object::footprint);
+        let clears = function
+            .body
+            .iter()
+            .any(|stmt| matches!(stmt, Stmt::ClearLocal(_)));
+        KernelInfo {
+            name: source.name.to_string(),
+            entry: entry.clone(),
+            private_bytes: memory.private[kernel.function.index()]
+                .saturating_add(hoisted.sum::<u64>() + 16 * listed.len() as u64),
+            local_bytes: memory.local[kernel.function.index()]
+                + if usage.votes && function.syncs {
+                    VOTE_BYTES
+                } else {
+                    0
+                },
+            constant_bytes: memory.constant,
+            has_barrier: function.syncs || clears,
+            required_group_size: kernel.required_group_size,
+            status_index: options.has_status().then_some(next),
+            args,
+        }
+    };
+    Manifest {
+        version: 1,
+        kernels: sources
+            .zip(&module.kernels)
+            .zip(entries)
+            .map(describe)
+            .collect(),
+    }
+}
+
+fn argument(
+    tree: &Tree,
+    param: &hir::Param,
+    lowered: &KernelParam,
+    usage: &Usage,
+    next: &mut u32,
+) -> ArgInfo {
+    let var = &tree.vars[param.var];
+    let (kind, address_space, access, pointee) = match tree.types.get(var.ty) {
+        Type::Pointer { pointee, space, .. } => {
+            let space = match space {
+                Space::Private => AddressSpace::Private,
+                Space::Global => AddressSpace::Global,
+                Space::Constant => AddressSpace::Constant,
+                Space::Local => AddressSpace::Local,
+            };
+            (ArgKind::Pointer, space, ImageAccess::None, pointee)
+        }
+        Type::Image2d(hir::ImageAccess::ReadOnly) => (
+            ArgKind::Image,
+            AddressSpace::Global,
+            ImageAccess::ReadOnly,
+            var.ty,
+        ),
+        Type::Image2d(hir::ImageAccess::WriteOnly) => (
+            ArgKind::Image,
+            AddressSpace::Global,
+            ImageAccess::WriteOnly,
+            var.ty,
+        ),
+        Type::Sampler => (
+            ArgKind::Sampler,
+            AddressSpace::Private,
+            ImageAccess::None,
+            var.ty,
+        ),
+        _ => (
+            ArgKind::Value,
+            AddressSpace::Private,
+            ImageAccess::None,
+            var.ty,
+        ),
+    };
+    let is_pointer = kind == ArgKind::Pointer;
+    let index = *next;
+    *next += 1 + u32::from(is_pointer);
+    ArgInfo {
+        name: var.name.as_deref().unwrap_or("").to_owned(),
+        type_name: param.type_name.to_string(),
+        address_space,
+        access,
+        index,
+        size_index: is_pointer.then_some(index + 1),
+        kind,
+        element: match tree.types.get(pointee) {
+            Type::Scalar(scalar) => Some(Element {
+                scalar: scalar.name(),
+                lanes: 1,
+            }),
+            Type::Vector(scalar, lanes) => Some(Element {
+                scalar: scalar.name(),
+                lanes,
+            }),
+            _ => None,
+        },
+        element_bytes: tree
+            .types
+            .layout(pointee)
+            .map_or(is_pointer.into(), |layout| layout.size),
+        written: match *lowered {
+            KernelParam::Memory { object, .. } => usage.written[object.index()],
+            KernelParam::Value(_) => access == ImageAccess::WriteOnly,
+        },
+        sampler: match *lowered {
+            KernelParam::Value(reg) if kind == ArgKind::Sampler => Some(SamplerLimits {
+                nearest: usage.nearest[reg.index()],
+                unnormalized: usage.unnormalized[reg.index()],
+            }),
+            _ => None,
+        },
+    }
+}
+
+/// What is done with each object and each sampler, in any helper.
+struct Usage {
+    written: Vec<bool>,
+    nearest: Vec<bool>,
+    unnormalized: Vec<bool>,
+    votes: bool,
+}
+
+impl Usage {
+    fn of(module: &Module) -> Self {
+        let (mut targets, mut nearest, mut unnormalized, mut votes) =
+            (Vec::new(), Vec::new(), Vec::new(), false);
+        for (_, function) in module.functions.iter() {
+            walk::each(&function.body, &mut |stmt| match stmt {
+                Stmt::Access(access)
+                    if access.operation.writes() && access.operation.space != Space::Private =>
+                {
+                    targets.push(access.base)
+                }
+                Stmt::Image(op) => {
+                    if let ImageOpKind::Read {
+                        result, sampler, ..
+                    } = op.kind
+                    {
+                        let integer_coordinates = !module.ty(op.coordinates).is_float();
+                        nearest.extend(
+                            (integer_coordinates || !module.regs[result].ty.is_float())
+                                .then_some(sampler),
+                        );
+                        unnormalized.extend(integer_coordinates.then_some(sampler));
+                    }
+                }
+                Stmt::Vote(..) => votes = true,
+                _ => {}
+            });
+        }
+        let flow = Flow::new(module);
+        let mut written = vec![false; module.objects.len()];
+        let mut looked_up = Vec::new();
+        flow.trace(targets, |kind| match *kind {
+            ExprKind::Base(object) => {
+                written[object.index()] = module.objects[object].space != Space::Constant
+            }
+            ExprKind::Lookup(space, _) if !looked_up.contains(&space) => looked_up.push(space),
+            _ => {}
+        });
+        for (id, object) in module.objects.iter() {
+            written[id.index()] |= object.in_frame
+                && object.space != Space::Constant
+                && looked_up.contains(&object.space);
+        }
+        Self {
+            written,
+            nearest: flow.trace(nearest, |_| {}),
+            unnormalized: flow.trace(unnormalized, |_| {}),
+            votes,
+        }
+    }
+}
+
+/// Bytes by function. Private memory includes that of callees.
+struct Memory {
+    private: Vec<u64>,
+    local: Vec<u64>,
+    constant: u64,
+}
+
+impl Memory {
+    fn of(module: &Module) -> Self {
+        let mut memory = Self {
+            private: vec![0; module.functions.len()],
+            local: vec![0; module.functions.len()],
+            constant: 0,
+        };
+        for (_, object) in module.objects.iter() {
+            match (&object.kind, object.space) {
+                (ObjectKind::Data { .. }, _) => memory.constant += object.footprint(),
+                (ObjectKind::Variable(owner), Space::Local) => {
+                    memory.local[owner.index()] += object.footprint()
+                }
+                (ObjectKind::Variable(owner), _) if !object.in_frame => {
+                    memory.private[owner.index()] += object.footprint()
+                }
+                _ => {}
+            }
+        }
+        for &id in &module.order {
+            // Inlined helpers share stack, but not across a barrier.
+            let (mut held, mut deepest) = (register_bytes(module, id), 0);
+            walk::each(&module.functions[id].body, &mut |stmt| {
+                if let Stmt::Call(call) = stmt {
+                    let bytes = memory.private[call.callee.index()];
+                    if module.functions[call.callee].syncs {
+                        held = held.saturating_add(bytes)
+                    } else {
+                        deepest = bytes.max(deepest)
+                    }
+                }
+            });
+            memory.private[id.index()] = memory.private[id.index()]
+                .saturating_add(held)
+                .saturating_add(deepest);
+        }
+        memory
+    }
+}
+
+/// The author's variables, copies of structs, and the temporaries that live across a barrier.
+fn register_bytes(module: &Module, id: FunctionId) -> u64 {
+    let function = &module.functions[id];
+    // For each register, the number of barriers before its first mention, and whether it counts.
+    let mut seen: FxHashMap<RegId, (usize, bool)> = FxHashMap::default();
+    let mut barriers = 0;
+    walk::each(&function.body, &mut |stmt| {
+        let mut meet = |reg: RegId| {
+            let entry = seen.entry(reg).or_insert((
+                barriers,
+                !module.regs[reg].name.is_empty() || matches!(module.regs[reg].ty, Ty::Blob { .. }),
+            ));
+            entry.1 |= entry.0 != barriers;
+        };
+        stmt.assigns(&mut meet);
+        if function.syncs {
+            stmt.reads(|root| {
+                module.each_node(root, &mut |kind| {
+                    if let ExprKind::Reg(reg) = *kind {
+                        meet(reg)
+                    }
+                })
+            });
+        }
+        barriers += usize::from(match stmt {
+            Stmt::Call(call) => module.functions[call.callee].syncs,
+            _ => matches!(stmt, Stmt::Barrier { .. } | Stmt::Vote(..)),
+        });
+    });
+    seen.iter()
+        .filter(|(_, entry)| entry.1)
+        .map(|(&reg, _)| module.regs[reg].ty.size())
+        .sum()
+}

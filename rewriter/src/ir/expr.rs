@@ -1,0 +1,137 @@
+//! Pure expressions.
+
+use smallvec::SmallVec;
+
+use super::{
+    BinaryOp, CheckId, Id, LogicalOp, ObjectId, RegId, Rounding, Sampler, Space, Ty, UnaryOp,
+};
+
+pub(crate) type ExprId = Id<Expr>;
+pub(crate) type Lanes = SmallVec<[u8; 16]>;
+pub(crate) type Operands = SmallVec<[ExprId; 4]>;
+
+/// A packed pointer is `(tag << TAG_SHIFT) + offset`, with a signed offset.
+pub(crate) const TAG_SHIFT: u32 = 48;
+/// The greatest distance from its object that a packed pointer keeps.
+pub(crate) const PACKED_REACH: i64 = (1 << (TAG_SHIFT - 1)) - 1;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub ty: Ty,
+    /// The height of the tree when it was built.
+    pub depth: u8,
+    /// Set if the operation can be undefined: it is printed in a safe form unless this is proven.
+    pub defence: Option<CheckId>,
+}
+
+/// Operators mean what they do in OpenCL C, with no implicit conversions, and with integers that wrap.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ExprKind {
+    /// A scalar integer, extended to 64 bits as its type demands.
+    Int(u64),
+    Float(f64),
+    /// Zero of a type that is not a scalar integer.
+    Zero,
+    Sampler(Sampler),
+    Reg(RegId),
+    Base(ObjectId),
+    Tag(ObjectId),
+
+    Unary(UnaryOp, ExprId),
+    Binary(BinaryOp, ExprId, ExprId),
+    /// On scalars the right operand is evaluated only if needed.
+    Logical(LogicalOp, ExprId, ExprId),
+    /// With a scalar condition only one arm is evaluated.
+    Select(ExprId, ExprId, ExprId),
+    /// Between scalars.
+    Cast(ExprId),
+    Convert {
+        operand: ExprId,
+        saturate: bool,
+        rounding: Option<Rounding>,
+    },
+    Reinterpret(ExprId),
+    /// A vector from parts, or from one scalar for all lanes.
+    Vector(Operands),
+    Swizzle(ExprId, Lanes),
+    /// A built-in function without effects.
+    Call(&'static str, Operands),
+
+    /// A `ulong`, read as signed, held within this distance of zero so that scaling it cannot wrap.
+    Saturate(ExprId, u64),
+    /// The packed pointer with this tag and byte offset.
+    Pack(ExprId, ExprId),
+    /// The base (by the expression's type) or the size of the object with this tag; zero if none has it.
+    Lookup(Space, ExprId),
+    /// A comparison, or with `Sub` the distance in elements, of two positions given as bytes and
+    /// index. Propagation replaces it once it is known whether the bytes can differ.
+    Relate {
+        op: BinaryOp,
+        parts: [ExprId; 4],
+        stride: u64,
+    },
+}
+
+impl ExprKind {
+    pub fn operands(&self) -> Operands {
+        match self {
+            Self::Int(_)
+            | Self::Float(_)
+            | Self::Zero
+            | Self::Sampler(_)
+            | Self::Reg(_)
+            | Self::Base(_)
+            | Self::Tag(_) => Operands::new(),
+            Self::Unary(_, a)
+            | Self::Cast(a)
+            | Self::Convert { operand: a, .. }
+            | Self::Reinterpret(a)
+            | Self::Swizzle(a, _)
+            | Self::Saturate(a, _)
+            | Self::Lookup(_, a) => Operands::from_slice(&[*a]),
+            Self::Binary(_, a, b) | Self::Logical(_, a, b) | Self::Pack(a, b) => {
+                Operands::from_slice(&[*a, *b])
+            }
+            Self::Select(a, b, c) => Operands::from_slice(&[*a, *b, *c]),
+            Self::Vector(list) | Self::Call(_, list) => list.clone(),
+            Self::Relate { parts, .. } => Operands::from_slice(parts),
+        }
+    }
+}
+
+/// A position in an object: `bytes + index * stride` from its `base`.
+///
+/// Pointer arithmetic changes only `index`, so it is exact over all 64 bits and costs what it did.
+/// `bytes` takes up the rest when the pointer changes its type or enters a member.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pointer {
+    pub base: ExprId,
+    /// The object's size in bytes; zero for null. This and the following are `ulong`s.
+    pub size: ExprId,
+    /// Tells objects apart; zero for null.
+    pub tag: ExprId,
+    pub bytes: ExprId,
+    pub index: ExprId,
+    pub stride: u64,
+    /// It comes straight from a packed member, so accesses need no alignment.
+    pub packed: bool,
+}
+
+impl Pointer {
+    pub fn from_parts([base, size, tag, bytes, index]: [ExprId; 5], stride: u64) -> Self {
+        Self {
+            base,
+            size,
+            tag,
+            bytes,
+            index,
+            stride,
+            packed: false,
+        }
+    }
+
+    pub fn parts(&self) -> [ExprId; 5] {
+        [self.base, self.size, self.tag, self.bytes, self.index]
+    }
+}

@@ -1,0 +1,189 @@
+//! The one place that knows what each statement contains, reads and assigns.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Block, ExprId, ExprKind, ImageOpKind, Module, RegId, Stmt};
+
+impl Stmt {
+    /// The blocks directly inside, in source order.
+    pub fn blocks(&self) -> SmallVec<[&Block; 2]> {
+        match self {
+            Self::If(it) => smallvec![&it.then, &it.otherwise],
+            Self::Loop(it) => smallvec![&it.body, &it.step],
+            Self::Switch(it) => it.cases.iter().map(|case| &case.body).collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    pub fn blocks_mut(&mut self) -> SmallVec<[&mut Block; 2]> {
+        match self {
+            Self::If(it) => smallvec![&mut it.then, &mut it.otherwise],
+            Self::Loop(it) => smallvec![&mut it.body, &mut it.step],
+            Self::Switch(it) => it.cases.iter_mut().map(|case| &mut case.body).collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// Calls `visit` on each expression that the statement itself may evaluate.
+    pub fn reads(&self, mut visit: impl FnMut(ExprId)) {
+        match self {
+            Self::Assign(_, value) | Self::AssignLanes(_, _, value) | Self::Vote(_, value) => {
+                visit(*value)
+            }
+            Self::TwoResults { args, .. } => args.iter().copied().for_each(visit),
+            Self::Unguarded(request) => {
+                request.pointer.parts().into_iter().for_each(&mut visit);
+                request.lane.iter().for_each(|lane| visit(lane.0));
+                request.operation.operands().into_iter().for_each(visit);
+            }
+            Self::Access(access) => {
+                [access.base, access.size, access.index]
+                    .into_iter()
+                    .chain(access.tag)
+                    .for_each(&mut visit);
+                access
+                    .guards
+                    .iter()
+                    .for_each(|guard| visit(guard.condition));
+                access.operation.operands().into_iter().for_each(visit);
+            }
+            Self::Image(op) => {
+                op.guards.iter().for_each(|guard| visit(guard.condition));
+                let (ImageOpKind::Read { sampler: last, .. } | ImageOpKind::Write(last)) = op.kind;
+                [op.image, op.coordinates, last].into_iter().for_each(visit);
+            }
+            Self::Call(call) => call.args.iter().copied().for_each(visit),
+            Self::If(it) => visit(it.condition),
+            Self::Loop(it) => it.condition.into_iter().for_each(visit),
+            Self::Switch(it) => visit(it.value),
+            Self::Declare(_)
+            | Self::Zero(_)
+            | Self::ClearLocal(_)
+            | Self::Break
+            | Self::Continue
+            | Self::Return
+            | Self::Barrier { .. }
+            | Self::Fence(..)
+            | Self::Spend(..) => {}
+        }
+    }
+
+    /// Calls `visit` on each register that the statement itself assigns, wholly or in part.
+    pub fn assigns(&self, mut visit: impl FnMut(RegId)) {
+        match self {
+            Self::Assign(reg, _)
+            | Self::AssignLanes(reg, ..)
+            | Self::Vote(reg, _)
+            | Self::Spend(reg, _) => visit(*reg),
+            Self::TwoResults { result, out, .. } => [*result, *out].into_iter().for_each(visit),
+            Self::Unguarded(request) => request.operation.result().into_iter().for_each(visit),
+            Self::Access(access) => access.operation.result().into_iter().for_each(visit),
+            Self::Image(op) => {
+                if let ImageOpKind::Read { result, .. } = op.kind {
+                    visit(result);
+                }
+            }
+            Self::Call(call) => call.results.iter().copied().for_each(visit),
+            Self::Declare(_)
+            | Self::Zero(_)
+            | Self::ClearLocal(_)
+            | Self::If(_)
+            | Self::Loop(_)
+            | Self::Switch(_)
+            | Self::Break
+            | Self::Continue
+            | Self::Return
+            | Self::Barrier { .. }
+            | Self::Fence(..) => {}
+        }
+    }
+
+    pub fn is_jump(&self) -> bool {
+        matches!(self, Self::Break | Self::Continue | Self::Return)
+    }
+}
+
+/// Visits every statement at any depth, parents first.
+pub(crate) fn each<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
+    for stmt in block {
+        visit(stmt);
+        for inner in stmt.blocks() {
+            each(inner, visit);
+        }
+    }
+}
+
+/// Visits every block at any depth, innermost first.
+pub(crate) fn each_block_mut(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
+    for stmt in block.iter_mut() {
+        for inner in stmt.blocks_mut() {
+            each_block_mut(inner, visit);
+        }
+    }
+    visit(block);
+}
+
+/// Visits every statement at any depth, innermost first.
+pub(crate) fn each_mut(block: &mut Block, visit: &mut impl FnMut(&mut Stmt)) {
+    each_block_mut(block, &mut |block| block.iter_mut().for_each(&mut *visit));
+}
+
+/// The kinds of jump that leave a block.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Jumps {
+    pub breaks: bool,
+    pub continues: bool,
+    pub returns: bool,
+}
+
+impl Jumps {
+    pub fn of(block: &[Stmt]) -> Self {
+        let mut jumps = Self::default();
+        for stmt in block {
+            jumps.breaks |= matches!(stmt, Stmt::Break);
+            jumps.continues |= matches!(stmt, Stmt::Continue);
+            jumps.returns |= matches!(stmt, Stmt::Return);
+            for inner in stmt.blocks() {
+                let inner = Self::of(inner);
+                jumps.breaks |= inner.breaks && matches!(stmt, Stmt::If(_));
+                jumps.continues |= inner.continues && !matches!(stmt, Stmt::Loop(_));
+                jumps.returns |= inner.returns;
+            }
+        }
+        jumps
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            breaks: self.breaks || other.breaks,
+            continues: self.continues || other.continues,
+            returns: self.returns || other.returns,
+        }
+    }
+
+    pub fn any(self) -> bool {
+        self.breaks || self.continues || self.returns
+    }
+}
+
+impl Module {
+    /// Visits an expression and all below it, parents first.
+    pub fn each_node(&self, root: ExprId, visit: &mut impl FnMut(&ExprKind)) {
+        let kind = &self.exprs[root].kind;
+        visit(kind);
+        for operand in kind.operands() {
+            self.each_node(operand, visit);
+        }
+    }
+
+    /// Whether an expression reads a register for which `test` holds.
+    pub fn mentions(&self, root: ExprId, test: &impl Fn(RegId) -> bool) -> bool {
+        match &self.exprs[root].kind {
+            ExprKind::Reg(reg) => test(*reg),
+            kind => kind
+                .operands()
+                .into_iter()
+                .any(|operand| self.mentions(operand, test)),
+        }
+    }
+}

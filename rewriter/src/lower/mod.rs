@@ -1,0 +1,218 @@
+//! From the typed program to the [IR](crate::ir).
+//!
+//! Lowering separates effects from values, splits pointers into their parts, and turns members into
+//! offsets. It adds no guard: every access comes out as a [`Stmt::Unguarded`]. Only what a kernel
+//! can reach is lowered.
+
+mod builtin;
+mod expr;
+mod kernel;
+mod place;
+mod pointer;
+mod stmt;
+mod switch;
+mod variable;
+
+use rustc_hash::FxHashMap;
+use webcl_validator::hir::{self, Tree, Type, TypeId};
+
+use crate::ir::{
+    Block, ExprId, Function, FunctionId, ImageAccess, MAX_ALIGN, Module, Pointer, Scalar, Space,
+    Span, Stmt, Ty,
+};
+use crate::options::SizeUnit;
+use variable::Home;
+
+/// Something that cannot be made safe, and why.
+#[derive(Debug)]
+pub(crate) struct Refusal {
+    pub span: Span,
+    pub reason: String,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Refusal>;
+
+/// Refuses a tree that breaks the validator's promises, in place of a panic.
+fn malformed<T>(span: Span) -> Result<T> {
+    Err(Refusal {
+        span,
+        reason: "the rewriter does not know how to guard this construct".into(),
+    })
+}
+
+/// What an expression evaluates to.
+#[derive(Clone, Copy, Debug)]
+enum Value {
+    Void,
+    Plain(ExprId),
+    Pointer(Pointer),
+    /// The sampler to use for float pixels, for integer pixels, and for integer coordinates.
+    Sampler([ExprId; 3]),
+}
+
+struct Lowerer<'a> {
+    tree: &'a Tree,
+    module: Module,
+    /// Whether each variable needs an address.
+    addressed: Vec<bool>,
+    homes: Vec<Option<Home>>,
+    functions: FxHashMap<hir::FunctionId, FunctionId>,
+    pending_functions: Vec<hir::FunctionId>,
+    pending_data: Vec<hir::VarId>,
+    /// The function in hand, and the block that statements are added to.
+    function: FunctionId,
+    block: Block,
+    /// Set while lowering a switch whose labels are inside other statements.
+    seek: Option<switch::Seek>,
+}
+
+pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
+    let mut lowerer = Lowerer {
+        tree,
+        module: Module {
+            contraction_off: tree.contraction_off,
+            ..Module::default()
+        },
+        addressed: variable::find_addressed(tree),
+        homes: vec![None; tree.vars.len()],
+        functions: FxHashMap::default(),
+        pending_functions: Vec::new(),
+        pending_data: Vec::new(),
+        function: FunctionId::new(0),
+        block: Block::new(),
+        seek: None,
+    };
+    for (_, function) in tree.functions.iter() {
+        if function.is_kernel && function.body.is_some() {
+            lowerer.kernel(function, size_unit)?;
+        }
+    }
+    while let Some(id) = lowerer.pending_functions.pop() {
+        lowerer.helper(id)?;
+    }
+    lowerer.link_data()?;
+    let mut module = lowerer.module;
+    order_functions(&mut module);
+    Ok(module)
+}
+
+fn order_functions(module: &mut Module) {
+    fn visit(module: &mut Module, id: FunctionId, seen: &mut [bool]) {
+        if std::mem::replace(&mut seen[id.index()], true) {
+            return;
+        }
+        for callee in module.functions[id].callees.clone() {
+            visit(module, callee, seen);
+            module.functions[id].syncs |= module.functions[callee].syncs;
+        }
+        module.order.push(id);
+    }
+    let mut seen = vec![false; module.functions.len()];
+    for position in 0..module.kernels.len() {
+        visit(module, module.kernels[position].function, &mut seen);
+    }
+}
+
+impl Lowerer<'_> {
+    /// The function that a call reaches. Its body is lowered later, so calls do not nest on our stack.
+    fn callee(&mut self, id: hir::FunctionId) -> Result<FunctionId> {
+        if let Some(&known) = self.functions.get(&id) {
+            return Ok(known);
+        }
+        let source = &self.tree.functions[id];
+        if source.is_kernel {
+            return malformed(source.span);
+        }
+        let results = self.registers("", source.returns, source.span)?;
+        let function = Function {
+            name: source.name.as_ref().into(),
+            results,
+            ..Function::default()
+        };
+        let function = self.module.functions.push(function);
+        self.functions.insert(id, function);
+        self.pending_functions.push(id);
+        Ok(function)
+    }
+
+    fn helper(&mut self, id: hir::FunctionId) -> Result<()> {
+        let source = &self.tree.functions[id];
+        self.function = self.functions[&id];
+        for param in &source.params {
+            let regs = self.parameter(param.var)?;
+            self.module.functions[self.function].params.extend(regs);
+        }
+        if let Type::Pointer { .. } = self.tree.types.get(source.returns) {
+            // Spelt out, so that propagation sees that a missing `return` gives null.
+            let results = self.module.functions[self.function].results.clone();
+            self.clear(&results);
+        }
+        self.body(source)
+    }
+
+    fn body(&mut self, source: &hir::Function) -> Result<()> {
+        let Some(body) = source.body else {
+            return malformed(source.span);
+        };
+        self.stmt(body)?;
+        if matches!(self.block.last(), Some(Stmt::Return)) {
+            self.block.pop();
+        }
+        let function = &mut self.module.functions[self.function];
+        function.body = std::mem::take(&mut self.block);
+        function.callees.sort_unstable();
+        function.callees.dedup();
+        Ok(())
+    }
+
+    /// Runs `lower` with a block of its own.
+    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Block, T)> {
+        let outer = std::mem::take(&mut self.block);
+        let result = lower(self);
+        Ok((std::mem::replace(&mut self.block, outer), result?))
+    }
+
+    fn share(&mut self, value: ExprId) -> ExprId {
+        self.module.share(&mut self.block, value)
+    }
+
+    /// The IR type of a value that is not a pointer, or of a pointer once packed.
+    fn ty(&self, id: TypeId, span: Span) -> Result<Ty> {
+        Ok(match self.tree.types.get(id) {
+            Type::Scalar(Scalar::Bool) => Ty::BYTE,
+            Type::Scalar(scalar) => Ty::Num(scalar, 1),
+            Type::Vector(scalar, lanes) => Ty::Num(scalar, lanes),
+            Type::Pointer { .. } => Ty::ULONG,
+            Type::Record(_) => match self.tree.types.layout(id) {
+                Some(layout) => Ty::Blob {
+                    size: layout.size,
+                    align: layout.align.min(MAX_ALIGN) as u32,
+                },
+                None => return malformed(span),
+            },
+            Type::Image2d(access) => Ty::Image {
+                writes: access == ImageAccess::WriteOnly,
+            },
+            Type::Sampler => Ty::Sampler,
+            Type::Void | Type::Array { .. } | Type::Error => return malformed(span),
+        })
+    }
+
+    /// The address space and stride of a pointer type.
+    fn pointer_type(&self, id: TypeId) -> Option<(Space, u64)> {
+        let Type::Pointer { pointee, space, .. } = self.tree.types.get(id) else {
+            return None;
+        };
+        Some((
+            space,
+            self.tree
+                .types
+                .layout(pointee)
+                .map_or(1, |layout| layout.size),
+        ))
+    }
+
+    fn is_bool(&self, id: TypeId) -> bool {
+        self.tree.types.get(id) == Type::Scalar(Scalar::Bool)
+    }
+}

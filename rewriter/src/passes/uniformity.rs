@@ -1,0 +1,266 @@
+//! Finds the barriers that only some work-items of a group might reach.
+//!
+//! A register *varies* if work-items of one group may hold different values in it. Control is
+//! *apart* where a varying condition, or a jump under one, may have parted the group. Memory always
+//! varies, but for program-scope data: another work-item may write between two reads of it.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::walk::{self, Jumps};
+use crate::ir::{
+    Block, Call, ExprId, ExprKind, FunctionId, Loop, Module, ObjectKind, RegId, Span, Stmt,
+};
+
+/// After this many rounds on one loop, all that it assigns is taken to vary.
+const ROUNDS: usize = 8;
+
+/// Sets `divergent` on barriers and calls, and `entered_apart` on functions.
+pub(super) fn run(module: &mut Module) {
+    Analysis::run(module, false);
+    if !super::barriers::are_needed(module) {
+        return;
+    }
+    module.change_bodies(|module, id, body| {
+        if module.functions[id].syncs {
+            walk::each_mut(body, &mut |stmt| {
+                if let Stmt::If(it) = stmt {
+                    it.settled = it
+                        .settled
+                        .or_else(|| Some([module.defence(), module.defence()]));
+                }
+            });
+        }
+    });
+}
+
+/// The barriers, and calls that lead to one, that are worth a warning: those where the group may
+/// be apart even if work-items that read one address get one value.
+pub(crate) fn suspect_barriers(mut module: Module) -> Vec<Span> {
+    Analysis::run(&mut module, true);
+    let mut spans = Vec::new();
+    for (_, function) in module
+        .functions
+        .iter()
+        .filter(|(_, function)| !function.entered_apart)
+    {
+        walk::each(&function.body, &mut |stmt| match stmt {
+            Stmt::Barrier {
+                divergent: true,
+                span,
+                ..
+            } => spans.push(*span),
+            Stmt::Call(call) if call.divergent => spans.push(call.span),
+            _ => {}
+        });
+    }
+    spans
+}
+
+struct Analysis<'a> {
+    module: &'a Module,
+    trust_memory: bool,
+    varies: Vec<bool>,
+    /// Registers that an assignment made uniform. They vary again at the end of its block, so what
+    /// is known there covers every path out of the block.
+    cleared: Vec<RegId>,
+    /// Whether each function's result varies even if its arguments do not.
+    result_varies: Vec<bool>,
+    /// What calls have been seen to pass.
+    param_varies: Vec<bool>,
+    entered_apart: Vec<bool>,
+    /// What earlier visits found for each loop, by its address, so that nests take no exponential time.
+    loops: FxHashMap<usize, (bool, Vec<RegId>)>,
+}
+
+impl Analysis<'_> {
+    fn run(module: &mut Module, trust_memory: bool) {
+        if !module
+            .kernels
+            .iter()
+            .any(|kernel| module.functions[kernel.function].syncs)
+        {
+            return;
+        }
+        let mut bodies: Vec<Block> = module
+            .functions
+            .ids()
+            .map(|id| std::mem::take(&mut module.functions[id].body))
+            .collect();
+        let (regs, functions) = (module.regs.len(), module.functions.len());
+        let mut analysis = Analysis {
+            module,
+            trust_memory,
+            varies: vec![false; regs],
+            cleared: Vec::new(),
+            result_varies: vec![false; functions],
+            param_varies: vec![false; regs],
+            entered_apart: vec![false; functions],
+            loops: FxHashMap::default(),
+        };
+        for &id in &module.order {
+            let results = &module.functions[id].results;
+            if !results.is_empty() {
+                analysis.block(&mut bodies[id.index()], false);
+                analysis.result_varies[id.index()] =
+                    results.iter().any(|reg| analysis.varies[reg.index()]);
+            }
+        }
+        for &id in module
+            .order
+            .iter()
+            .rev()
+            .filter(|&&id| module.functions[id].syncs)
+        {
+            analysis.enter(id, &mut bodies[id.index()]);
+        }
+        let entered_apart = analysis.entered_apart;
+        for (id, body) in module.functions.ids().zip(bodies) {
+            module.functions[id].body = body;
+            module.functions[id].entered_apart = entered_apart[id.index()];
+        }
+    }
+
+    fn enter(&mut self, id: FunctionId, body: &mut Block) {
+        for param in &self.module.functions[id].params {
+            self.varies[param.index()] = self.param_varies[param.index()];
+        }
+        self.block(body, self.entered_apart[id.index()]);
+    }
+
+    fn expr_varies(&self, root: ExprId) -> bool {
+        let mut varies = false;
+        self.module.each_node(root, &mut |kind| match *kind {
+            ExprKind::Reg(reg) => varies |= self.varies[reg.index()],
+            ExprKind::Call("get_global_id" | "get_local_id", _) => varies = true,
+            _ => {}
+        });
+        varies
+    }
+
+    fn set(&mut self, reg: RegId, varies: bool) {
+        if std::mem::replace(&mut self.varies[reg.index()], varies) && !varies {
+            self.cleared.push(reg);
+        }
+    }
+
+    /// Returns the jumps out of the block that only some work-items may take.
+    fn block(&mut self, block: &mut Block, mut apart: bool) -> Jumps {
+        let mark = self.cleared.len();
+        let mut jumps = Jumps::default();
+        for stmt in block {
+            jumps = jumps.or(self.stmt(stmt, apart));
+            apart |= jumps.any();
+        }
+        for reg in self.cleared.drain(mark..) {
+            self.varies[reg.index()] = true;
+        }
+        jumps
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt, apart: bool) -> Jumps {
+        let mut varies = apart;
+        if !matches!(stmt, Stmt::Loop(_)) {
+            stmt.reads(|id| varies |= self.expr_varies(id));
+        }
+        match stmt {
+            Stmt::Break | Stmt::Continue | Stmt::Return if apart => {
+                return Jumps::of(std::slice::from_ref(stmt));
+            }
+            Stmt::If(it) => {
+                return self
+                    .block(&mut it.then, varies)
+                    .or(self.block(&mut it.otherwise, varies));
+            }
+            Stmt::Loop(it) => return self.repeat(it, apart),
+            Stmt::Switch(it) => {
+                let mut jumps = Jumps::default();
+                for case in &mut it.cases {
+                    jumps = jumps.or(self.block(&mut case.body, varies || jumps.any()));
+                }
+                return Jumps {
+                    breaks: false,
+                    ..jumps
+                };
+            }
+            Stmt::Barrier { divergent, .. } => *divergent = apart,
+            Stmt::Call(call) => {
+                self.call(call, apart);
+                varies |= self.result_varies[call.callee.index()];
+            }
+            Stmt::AssignLanes(reg, ..) => varies |= self.varies[reg.index()],
+            Stmt::Unguarded(request) => {
+                varies |= request.operation.writes() || !self.is_steady(request.pointer.base)
+            }
+            Stmt::Access(access) => {
+                varies |= access.operation.writes() || !self.is_steady(access.base)
+            }
+            Stmt::Image(_) => varies |= !self.trust_memory,
+            Stmt::Spend(..) => varies = true,
+            _ => {}
+        }
+        stmt.assigns(|reg| self.set(reg, varies));
+        Jumps::default()
+    }
+
+    /// Whether all work-items that read one place in this object get one value.
+    fn is_steady(&self, base: ExprId) -> bool {
+        let is_data = |object: crate::ir::ObjectId| {
+            matches!(self.module.objects[object].kind, ObjectKind::Data { .. })
+        };
+        self.trust_memory
+            || matches!(self.module.exprs[base].kind, ExprKind::Base(object) if is_data(object))
+    }
+
+    fn call(&mut self, call: &mut Call, apart: bool) {
+        let callee = &self.module.functions[call.callee];
+        if callee.syncs {
+            call.divergent = apart;
+            self.entered_apart[call.callee.index()] |= apart;
+            for (param, &arg) in callee.params.iter().zip(&call.args) {
+                self.param_varies[param.index()] |= self.expr_varies(arg);
+            }
+        }
+    }
+
+    fn repeat(&mut self, it: &mut Loop, entered_apart: bool) -> Jumps {
+        let key = std::ptr::from_mut(it).addr();
+        let mut assigned = Vec::new();
+        for block in [&it.body, &it.step] {
+            walk::each(block, &mut |stmt| stmt.assigns(|reg| assigned.push(reg)));
+        }
+        let (mut apart, known) = self.loops.remove(&key).unwrap_or_default();
+        apart |= entered_apart;
+        known.iter().for_each(|reg| self.varies[reg.index()] = true);
+        let count = |this: &Self| {
+            assigned
+                .iter()
+                .filter(|reg| this.varies[reg.index()])
+                .count()
+        };
+        let mut jumps = Jumps::default();
+        for round in 0.. {
+            if round == ROUNDS {
+                assigned
+                    .iter()
+                    .for_each(|reg| self.varies[reg.index()] = true);
+            }
+            let before = (apart, count(self));
+            jumps = self.block(&mut it.body, apart);
+            jumps = jumps.or(self.block(&mut it.step, apart));
+            apart |= jumps.breaks
+                || jumps.returns
+                || it
+                    .condition
+                    .is_some_and(|condition| self.expr_varies(condition));
+            if before == (apart, count(self)) {
+                break;
+            }
+        }
+        assigned.retain(|reg| self.varies[reg.index()]);
+        self.loops.insert(key, (apart, assigned));
+        Jumps {
+            returns: jumps.returns,
+            ..Jumps::default()
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! Statements.
+
+use super::expr::Level;
+use super::{Printer, put};
+use crate::ir::walk::Jumps;
+use crate::ir::{Call, CheckId, Fences, If, Loop, ObjectId, ObjectKind, RegId, Stmt, Switch, wrap};
+
+/// Drivers unroll as often as they are told, so a larger count would only be a way to exhaust them.
+const MAX_UNROLL: u32 = 1024;
+
+impl Printer<'_> {
+    pub(super) fn block(&mut self, block: &[Stmt]) {
+        for stmt in block {
+            self.stmt(stmt);
+        }
+    }
+
+    fn braces(&mut self, block: &[Stmt]) {
+        self.open();
+        self.block(block);
+        self.close();
+    }
+
+    /// `reg = `, with its type if this declares it.
+    pub(super) fn assign_to(&mut self, reg: RegId) {
+        if self.undeclared.remove(&reg) {
+            self.declarator(self.module.regs[reg].ty);
+        }
+        self.reg(reg);
+        self.push(" = ");
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        match stmt {
+            Stmt::Access(access) => self.access(access),
+            Stmt::Image(op) => self.image(op),
+            Stmt::If(it) => {
+                self.line("");
+                self.branch(it);
+            }
+            Stmt::Loop(it) => self.repeat(it),
+            Stmt::Switch(it) => self.switch(it),
+            Stmt::ClearLocal(objects) => self.clear_local(objects),
+            Stmt::Return => self.leave(),
+            Stmt::Declare(_) => {}
+            _ => {
+                self.line("");
+                self.simple(stmt);
+                self.push(";");
+            }
+        }
+    }
+
+    /// A statement of one line, without its semicolon.
+    fn simple(&mut self, stmt: &Stmt) {
+        match *stmt {
+            Stmt::Assign(reg, value) => {
+                self.assign_to(reg);
+                self.expr(value);
+            }
+            Stmt::AssignLanes(reg, ref lanes, value) => {
+                self.reg(reg);
+                self.lanes(lanes);
+                self.push(" = ");
+                self.expr(value);
+            }
+            Stmt::TwoResults {
+                name,
+                ref args,
+                result,
+                out,
+            } => {
+                self.assign_to(result);
+                put!(self.out, "{name}(");
+                self.list(args);
+                self.push(", &");
+                self.reg(out);
+                self.push(")");
+            }
+            Stmt::Zero(id) => {
+                let object = &self.module.objects[id];
+                let blob = self.blob(object.footprint(), object.align.min(crate::ir::MAX_ALIGN));
+                put!(self.out, "*({blob} *)");
+                self.object(id);
+                put!(self.out, " = ({blob}){{{{0}}}}");
+            }
+            Stmt::Call(ref call) => self.call(call),
+            Stmt::Break => self.push("break"),
+            Stmt::Continue => self.push("continue"),
+            Stmt::Barrier { fences, .. } => self.fence("barrier", fences),
+            Stmt::Fence(name, fences) => self.fence(name, fences),
+            Stmt::Vote(result, condition) => {
+                self.assign_to(result);
+                let vote = self.vote();
+                put!(self.out, "{vote}(_wcl_frame, ");
+                self.expr(condition);
+                self.push(")");
+            }
+            Stmt::Spend(result, site) => {
+                self.assign_to(result);
+                let spend = self.spend();
+                put!(self.out, "{spend}(_wcl_frame, {}u)", site.index() + 1);
+            }
+            _ => self.unfinished(),
+        }
+    }
+
+    fn fence(&mut self, name: &str, fences: Fences) {
+        let flags = match (fences.local, fences.global) {
+            (false, false) => "0",
+            (true, false) => "CLK_LOCAL_MEM_FENCE",
+            (false, true) => "CLK_GLOBAL_MEM_FENCE",
+            (true, true) => "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE",
+        };
+        put!(self.out, "{name}({flags})");
+    }
+
+    fn clear_local(&mut self, objects: &[(ObjectId, CheckId)]) {
+        let needed: Vec<ObjectId> = objects
+            .iter()
+            .filter(|entry| !self.form.proven.has(entry.1))
+            .map(|entry| entry.0)
+            .collect();
+        for &id in &needed {
+            let clear = self.clear();
+            self.line(&format!("{clear}((local uchar *)"));
+            self.object(id);
+            self.push(", ");
+            match self.module.objects[id].kind {
+                ObjectKind::Argument { size, .. } => self.reg(size),
+                _ => put!(self.out, "{}UL", self.module.objects[id].footprint()),
+            }
+            self.push(");");
+        }
+        if !needed.is_empty() {
+            self.line("barrier(CLK_LOCAL_MEM_FENCE);");
+        }
+    }
+
+    /// The first result is the function's value; the others come back through pointers.
+    fn call(&mut self, call: &Call) {
+        if let Some(&result) = call.results.first() {
+            self.assign_to(result);
+        }
+        self.function_name(call.callee);
+        self.push(if self.has_frame { "(_wcl_frame" } else { "(" });
+        for &arg in &call.args {
+            self.separate();
+            self.expr(arg);
+        }
+        for &result in call.results.iter().skip(1) {
+            self.separate();
+            self.push("&");
+            self.reg(result);
+        }
+        self.push(")");
+    }
+
+    /// A comma, unless a list has just begun.
+    pub(super) fn separate(&mut self) {
+        self.push(if self.out.ends_with('(') { "" } else { ", " });
+    }
+
+    pub(super) fn leave(&mut self) {
+        let results = &self.module.functions[self.function].results;
+        for (position, &result) in results.iter().enumerate().skip(1) {
+            self.line(&format!("*_wcl_result{position} = "));
+            self.reg(result);
+            self.push(";");
+        }
+        self.line("return");
+        if let Some(&result) = results.first() {
+            self.push(" ");
+            self.reg(result);
+        }
+        self.push(";");
+    }
+
+    fn branch(&mut self, it: &If) {
+        self.push("if (");
+        self.expr(it.condition);
+        self.push(")");
+        self.braces(&it.then);
+        match &it.otherwise[..] {
+            [] => {}
+            [Stmt::If(next)] => {
+                self.push(" else ");
+                self.branch(next);
+            }
+            otherwise => {
+                self.push(" else");
+                self.braces(otherwise);
+            }
+        }
+    }
+
+    fn switch(&mut self, it: &Switch) {
+        let ty = self.module.ty(it.value);
+        self.line("switch (");
+        self.expr(it.value);
+        self.push(")");
+        self.open();
+        for case in &it.cases {
+            for label in &case.labels {
+                match (label, ty.integer()) {
+                    (Some(bits), Some(scalar)) => {
+                        self.line("case ");
+                        self.integer(wrap((*bits).into(), scalar), ty);
+                        self.push(":");
+                    }
+                    _ => self.line("default:"),
+                }
+            }
+            self.braces(&case.body);
+        }
+        self.close();
+    }
+
+    fn repeat(&mut self, it: &Loop) {
+        match it.unroll {
+            Some(None) => self.line("#pragma unroll"),
+            Some(Some(count @ 1..)) => {
+                self.line(&format!("#pragma unroll {}", count.min(MAX_UNROLL)))
+            }
+            _ => {}
+        }
+        let fits_clause = it
+            .step
+            .iter()
+            .all(|stmt| matches!(stmt, Stmt::Assign(..) | Stmt::AssignLanes(..)));
+        let step_first = !fits_clause && Jumps::of(&it.body).continues;
+        if !it.test_first {
+            self.line("do");
+        } else if step_first {
+            // `continue` has to reach a step that is no expression, so it opens the next iteration.
+            self.line("for (int _wcl_again = 0;; _wcl_again = 1)");
+        } else {
+            self.line("for (; ");
+            it.condition
+                .into_iter()
+                .for_each(|condition| self.expr(condition));
+            self.push(";");
+            for (position, stmt) in it.step.iter().enumerate().filter(|_| fits_clause) {
+                self.push(if position == 0 { " " } else { ", " });
+                self.simple(stmt);
+            }
+            self.push(")");
+        }
+        self.open();
+        if it.ends.is_some_and(|check| !self.form.proven.has(check)) {
+            self.line("_wcl_progress = 0;");
+        }
+        if step_first {
+            self.line("if (_wcl_again)");
+            self.braces(&it.step);
+            if let Some(condition) = it.condition {
+                self.line("if (!");
+                self.operand(condition, Level::Postfix);
+                self.push(") break;");
+            }
+        }
+        self.block(&it.body);
+        if !fits_clause && !step_first {
+            self.block(&it.step);
+        }
+        self.close();
+        if let (false, Some(condition)) = (it.test_first, it.condition) {
+            self.push(" while (");
+            self.expr(condition);
+            self.push(");");
+        }
+    }
+}

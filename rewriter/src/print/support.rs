@@ -1,0 +1,195 @@
+//! The typedefs and small functions that the output relies on, each written on first use.
+
+use rustc_hash::FxHashSet;
+
+use super::Printer;
+use crate::ir::{Addressing, PACKED_REACH, Rounding, Sampler, Scalar, TAG_SHIFT, Ty, limits};
+
+#[derive(Default)]
+pub(super) struct Support {
+    names: FxHashSet<String>,
+    text: String,
+    half: bool,
+    double: bool,
+}
+
+impl Support {
+    /// Returns `name`, and defines it if it is new.
+    pub fn add(&mut self, name: String, define: impl FnOnce(&str) -> String) -> String {
+        if !self.names.contains(&name) {
+            self.text.push_str(&define(&name));
+            self.text.push('\n');
+            self.names.insert(name.clone());
+        }
+        name
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    /// Records that the output computes with this type.
+    pub fn note(&mut self, scalar: Scalar) {
+        self.half |= scalar == Scalar::Half;
+        self.double |= scalar == Scalar::Double;
+    }
+
+    pub fn write_to(&self, text: &mut String, contraction_off: bool) {
+        let pragmas = [
+            (self.half, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"),
+            (
+                self.double,
+                "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
+            ),
+            (contraction_off, "#pragma OPENCL FP_CONTRACT OFF\n"),
+        ];
+        text.extend(
+            pragmas
+                .iter()
+                .filter(|pragma| pragma.0)
+                .map(|pragma| pragma.1),
+        );
+        text.push_str(&self.text);
+    }
+}
+
+impl Printer<'_> {
+    /// Division or remainder that never traps.
+    pub(super) fn safe_division(&mut self, symbol: &str, ty: Ty) -> String {
+        let t = self.type_name(ty);
+        let scalar = ty.scalar().unwrap_or(Scalar::Int);
+        self.support.add(format!("_wcl_{}_{t}", if symbol == "/" { "div" } else { "rem" }), |name| {
+            let s = scalar.name();
+            let overflows = format!(" | ((a == ({t})(({s})(-{}L - 1))) & (b == ({t})(({s})-1)))", limits(scalar).1);
+            let overflows = if scalar.is_signed() { &overflows } else { "" };
+            format!("{t} {name}({t} a, {t} b) {{ return a {symbol} (((b == ({t})(({s})0)){overflows}) ? ({t})(({s})1) : b); }}")
+        })
+    }
+
+    /// `abs` or `abs_diff` of signed operands, worked out in the unsigned type.
+    pub(super) fn safe_distance(&mut self, ty: Ty) -> String {
+        let (t, u) = (self.type_name(ty), self.type_name(ty.unsigned()));
+        self.support.add(format!("_wcl_distance_{t}"), |name| {
+            format!("{u} {name}({t} a, {t} b) {{ return a < b ? ({u})(as_{u}(b) - as_{u}(a)) : ({u})(as_{u}(a) - as_{u}(b)); }}")
+        })
+    }
+
+    /// A float-to-integer conversion that gives some value for NaN and for what is out of range.
+    pub(super) fn safe_conversion(
+        &mut self,
+        from: Ty,
+        to: Ty,
+        saturate: bool,
+        rounding: Option<Rounding>,
+    ) -> String {
+        let (f, t) = (self.type_name(from), self.type_name(to));
+        let wide = if from.scalar() == Some(Scalar::Half) {
+            Ty::Num(Scalar::Float, from.lanes())
+        } else {
+            from
+        };
+        // As in hardware, narrow types are reached through `int`.
+        let through = if to.with_lanes(1).size() < 4 {
+            Ty::INT.with_lanes(to.lanes())
+        } else {
+            to
+        };
+        let (w, i) = (self.type_name(wide), self.type_name(through));
+        let suffix = rounding_suffix(rounding);
+        self.support.add(format!("_wcl_{f}_to_{t}{}{suffix}", if saturate { "_sat" } else { "" }), |name| {
+            let convert = |ty: &str, value: &str| if to.lanes() == 1 { format!("({ty})({value})") } else { format!("convert_{ty}({value})") };
+            if saturate {
+                return format!("{t} {name}({f} x) {{ return convert_{t}_sat{suffix}(x == x ? x : ({f})(0)); }}");
+            }
+            let round = match rounding {
+                None | Some(Rounding::Zero) => "",
+                Some(Rounding::NearestEven) => "rint",
+                Some(Rounding::Up) => "ceil",
+                Some(Rounding::Down) => "floor",
+            };
+            let bits = through.with_lanes(1).size() * 8;
+            let tame = if through.is_signed() {
+                format!("fabs(r) < ({w})(0x1p{0}f) ? r : ({w})(-0x1p{0}f)", bits - 1)
+            } else {
+                format!("((r > ({w})(-1.0f)) & (r < ({w})(0x1p{bits}f))) ? r : ({w})(0.0f)")
+            };
+            let widened = if wide == from { "x".to_owned() } else { convert(&w, "x") };
+            let result = if through == to { convert(&i, &tame) } else { convert(&t, &convert(&i, &tame)) };
+            format!("{t} {name}({f} x) {{ {w} r = {round}({widened}); return {result}; }}")
+        })
+    }
+
+    pub(super) fn saturate(&mut self) -> String {
+        self.support.add("_wcl_saturate".into(), |name| format!("ulong {name}(ulong i, long limit) {{ return (ulong)min(max((long)i, -limit), limit); }}"))
+    }
+
+    /// A pointer that is too far away keeps its tag, and so stays outside every object.
+    pub(super) fn pack(&mut self) -> String {
+        let saturate = self.saturate();
+        self.support.add("_wcl_pack".into(), |name| {
+            format!("ulong {name}(ulong tag, ulong offset) {{ return (tag << {TAG_SHIFT}) + {saturate}(offset, {PACKED_REACH}L); }}")
+        })
+    }
+
+    /// How many positions `stride` apart have `reach` bytes of the object after them.
+    pub(super) fn count(&mut self) -> String {
+        self.support.add("_wcl_count".into(), |name| {
+            format!("ulong {name}(ulong size, ulong stride, ulong reach) {{ return size < reach ? 0 : (size - reach) / stride + 1; }}")
+        })
+    }
+
+    /// Brings a coordinate that is NaN, infinite or huge to one that is still outside every image,
+    /// and is at the same place in a repeating or mirrored one.
+    pub(super) fn tame(&mut self) -> String {
+        let one = self.support.add("_wcl_tame".into(), |name| {
+            format!(
+                "float {name}(float c) {{ return fabs(c) < 32770.0f ? c : copysign(32772.0f, c) + (fabs(c) < 0x1p24f ? c - 2.0f * trunc(0.5f * c) : 0.0f); }}"
+            )
+        });
+        self.support.add("_wcl_tame2".into(), |name| {
+            format!("float2 {name}(float2 c) {{ return (float2)({one}(c.x), {one}(c.y)); }}")
+        })
+    }
+
+    /// Has the work-group zero `size` bytes of local memory.
+    pub(super) fn clear(&mut self) -> String {
+        let (word, _) = self.view(Ty::UINT, 4, true);
+        self.support.add("_wcl_clear".into(), |name| {
+            format!(
+                "void {name}(local uchar *base, ulong size) {{
+    uint first = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+    uint step = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    for (uint i = first; i < (uint)(size / 4); i += step) ((local {word} *)base)[i] = 0;
+    for (uint i = first + (uint)(size / 4 * 4); i < (uint)size; i += step) base[i] = 0;
+}}"
+            )
+        })
+    }
+
+    pub(super) fn sampler(&mut self, sampler: Sampler) -> String {
+        let coordinates = if sampler.normalized { "TRUE" } else { "FALSE" };
+        let filter = if sampler.linear { "LINEAR" } else { "NEAREST" };
+        let addressing = match sampler.addressing {
+            Addressing::ClampToEdge => "CLAMP_TO_EDGE",
+            Addressing::Clamp => "CLAMP",
+            Addressing::Repeat => "REPEAT",
+            Addressing::MirroredRepeat => "MIRRORED_REPEAT",
+        };
+        let number = u8::from(sampler.normalized)
+            + 2 * u8::from(sampler.linear)
+            + 4 * sampler.addressing as u8;
+        self.support.add(format!("_wcl_sampler{number}"), |name| {
+            format!("constant sampler_t {name} = CLK_NORMALIZED_COORDS_{coordinates} | CLK_ADDRESS_{addressing} | CLK_FILTER_{filter};")
+        })
+    }
+}
+
+pub(super) fn rounding_suffix(rounding: Option<Rounding>) -> &'static str {
+    match rounding {
+        None => "",
+        Some(Rounding::NearestEven) => "_rte",
+        Some(Rounding::Zero) => "_rtz",
+        Some(Rounding::Up) => "_rtp",
+        Some(Rounding::Down) => "_rtn",
+    }
+}
