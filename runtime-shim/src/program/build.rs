@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::compile::Verdict;
 use super::options::{BuildOptions, Purpose};
-use super::{Executable, Live, Program};
+use super::{Executable, Live, Program, stack};
 use crate::Device;
 use crate::callback;
 use crate::error::{Result, ensure, error};
@@ -70,7 +70,12 @@ impl Program {
 }
 
 impl Job {
+    /// Does the job, and returns when it is done.
     pub(super) fn run(self) -> Result<()> {
+        stack::with_room(|| self.compile())
+    }
+
+    fn compile(self) -> Result<()> {
         let context = self.program.context();
         // Devices differ only in their extensions, so most share one verdict.
         let mut verdicts: Vec<(Extensions, Verdict)> = Vec::new();
@@ -125,11 +130,10 @@ impl Job {
                 }
             }));
         };
-        let thread = std::thread::Builder::new().name("webcl-build".into());
-        thread
+        std::thread::Builder::new()
             .spawn(work)
             .map(drop)
-            .map_err(|cause| error!(OutOfHostMemory, "could not start a thread: {cause}"))
+            .map_err(stack::no_thread)
     }
 }
 

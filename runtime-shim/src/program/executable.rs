@@ -57,9 +57,7 @@ impl Executable {
 
     /// A new driver kernel for the checked form of the `kernel`th kernel.
     pub(crate) fn checked_kernel(&self, kernel: usize) -> Result<driver::Kernel> {
-        let program = self
-            .checked
-            .get_or_init(|| self.build(self.rewritten.source()));
+        let program = self.checked.get_or_init(|| self.build(None));
         program
             .as_ref()
             .map_err(Clone::clone)?
@@ -71,10 +69,7 @@ impl Executable {
     pub(crate) fn variant_for(&self, kernel: usize, wanted: &Variant) -> Option<Variant> {
         let mut cache = lock(&self.variants[kernel]);
         if cache.len() < self.max_variants && cache.iter().all(|(variant, _)| variant != wanted) {
-            cache.push((
-                wanted.clone(),
-                self.build(&self.rewritten.variant_source(wanted)).ok(),
-            ));
+            cache.push((wanted.clone(), self.build(Some(wanted)).ok()));
         }
         let built = cache
             .iter()
@@ -106,13 +101,19 @@ impl Executable {
         of_variant.unwrap_or_else(|| self.checked_kernel(kernel))
     }
 
-    fn build(&self, source: &str) -> Result<driver::Program> {
-        driver::Program::build(
-            &self.context,
-            self.device,
-            source,
-            &self.driver_options,
-            self.show_log,
-        )
+    fn build(&self, variant: Option<&Variant>) -> Result<driver::Program> {
+        super::stack::with_room(|| {
+            let of_variant = variant.map(|variant| self.rewritten.variant_source(variant));
+            let source = of_variant
+                .as_deref()
+                .unwrap_or_else(|| self.rewritten.source());
+            driver::Program::build(
+                &self.context,
+                self.device,
+                source,
+                &self.driver_options,
+                self.show_log,
+            )
+        })
     }
 }

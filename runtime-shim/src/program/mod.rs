@@ -4,6 +4,7 @@ mod build;
 mod compile;
 mod executable;
 mod options;
+mod stack;
 mod validation;
 
 use std::sync::{Arc, Mutex};

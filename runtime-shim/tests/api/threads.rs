@@ -111,3 +111,17 @@ fn only_one_of_two_commands_gets_an_event() {
     });
     assert_eq!(claimed, 500);
 }
+
+#[test]
+fn a_deeply_nested_program_runs_from_a_small_stack() {
+    let rig = Rig::new();
+    let nested = format!("{}a[0]{}", "(a[0] ^ ".repeat(60), ")".repeat(60));
+    let source = format!("kernel void k(global int *a) {{ a[1] = {nested}; }}");
+    let buffer = rig.buffer(&[5, 0]);
+    std::thread::scope(|scope| {
+        let small = std::thread::Builder::new().stack_size(96 << 10);
+        let run = || rig.run(&rig.kernel(&source, &[(&buffer).into()]), 1);
+        small.spawn_scoped(scope, run).unwrap();
+    });
+    assert_eq!(rig.contents::<i32>(&buffer), [5, 5]);
+}
