@@ -18,7 +18,7 @@ fn a_dash_is_standard_input() {
         .exits(1)
         .says("<stdin>:2:1")
         .says("1 of 2");
-    folder.pipe("-", "").exits(0);
+    folder.pipe("-", "").exits(0).says("warning[empty-source]");
 }
 
 #[test]

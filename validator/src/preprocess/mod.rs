@@ -53,6 +53,9 @@ pub(crate) fn preprocess(
             .help("split the program, or pass large tables in buffers");
         return None;
     }
+    if source.text().trim_ascii_start().is_empty() {
+        sink.report(Code::EmptySource, Span::default(), "the source is empty");
+    }
     let (text, splices) = Splices::apply(source.text());
     sink.sources.set_splices(splices);
     let mut preprocessor = Preprocessor {

@@ -10,6 +10,11 @@ codes! {
         right: "kernel void k(global int *out) { out[0] = -1; }",
     }
 
+    /// The source has nothing in it but white space.
+    ///
+    /// That is a valid program, but more often it is what a failed download or build step left.
+    Warning EmptySource "empty-source" {}
+
     /// A comment, string, character constant, conditional or macro call is never closed.
     Error Unterminated "unterminated" {
         wrong: "
