@@ -268,7 +268,7 @@ fn options_define_macros_and_nothing_else() {
     gives_with(&options, "N SQ(2) E", "( 4 ) 2 * 2");
     gives_with(&Options::new().define("A", "1\n#define B 2"), "B", "B");
     for name in ["", "1x", "A B", "F(", "F(x) y", "defined", "F(x,x)"] {
-        let (output, diagnostics) = run("", &Options::new().define(name, "1"));
+        let (output, diagnostics) = run("x", &Options::new().define(name, "1"));
         assert_eq!(
             (output, diagnostics[0].code()),
             (None, Code::MacroDefinition),
