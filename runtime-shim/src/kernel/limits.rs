@@ -157,16 +157,14 @@ fn check_aliases(memories: &[(Named<'_>, &MemoryObject)]) -> Result<bool> {
 /// The largest work-group whose private memory the device has room for; 0 if not even one
 /// work-item's fits.
 ///
-/// A CPU driver runs a group on one thread, and overflows its stack without a word. Without a
-/// barrier the work-items take turns in the same memory; with one, each has its own.
+/// A CPU driver runs a group on one thread, and overflows its stack without a word. That holds
+/// for a kernel with no barrier too: PoCL adds barriers of its own to loops, and then gives each
+/// work-item a copy of the private memory.
 pub(super) fn max_group(kernel: &KernelInfo, device: &driver::Device) -> usize {
     let fits = device
         .group_stack_bytes
         .and_then(|stack| stack.checked_div(kernel.private_bytes));
-    match fits {
-        Some(fits) if kernel.has_barrier || fits == 0 => device.max_group.min(fits as usize),
-        _ => device.max_group,
-    }
+    fits.map_or(device.max_group, |fits| device.max_group.min(fits as usize))
 }
 
 /// Keeps the groups of `grid` within [`max_group`], choosing their size if the caller did not.

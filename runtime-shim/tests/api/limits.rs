@@ -132,14 +132,17 @@ fn a_group_never_overflows_the_drivers_stack() {
 }
 
 #[test]
-fn without_a_barrier_the_largest_group_runs() {
+fn a_group_is_bounded_without_a_barrier_too() {
     let rig = Rig::new();
-    let most = rig.limit(DEVICE_MAX_WORK_GROUP_SIZE);
-    let out = rig.zeros(most * 4);
+    let out = rig.zeros(4096 * 4);
     let kernel = rig.kernel(&keeps_private(""), &[(&out).into(), (&1000).into()]);
-    rig.launch(&kernel, NdRange::new([most]).local([most]))
+    fails(
+        rig.launch(&kernel, NdRange::new([4096]).local([4096])),
+        InvalidWorkGroupSize,
+    );
+    rig.launch(&kernel, NdRange::new([4096]).local([256]))
         .unwrap();
-    assert_eq!(rig.contents::<i32>(&out), vec![999 + most as i32; most]);
+    assert_eq!(rig.contents::<i32>(&out), vec![999 + 256; 4096]);
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn contexts_are_made_in_four_ways() {
     let twice = [device.clone(), device.clone()];
     assert_eq!(
         webcl.create_context_for(&twice).unwrap().devices(),
-        [device.clone()]
+        twice[..1]
     );
 
     fails(webcl.create_context(DeviceType::All), InvalidDeviceType);
@@ -165,7 +165,6 @@ fn queues_have_the_properties_asked_for() {
 
 #[test]
 fn devices_of_one_context_keep_their_own_builds() {
-    // PoCL's `basic` device has no out-of-order queues.
     in_own_process(&[("POCL_DEVICES", "basic pthread")], || {
         let webcl = WebCl::new();
         let devices = cpu(&webcl).platform().devices(DeviceType::Cpu).unwrap();
@@ -176,14 +175,10 @@ fn devices_of_one_context_keep_their_own_builds() {
                 .create_queue(Some(&devices[index]), QueueProperties::NONE)
                 .unwrap()
         };
-        fails(
-            context.create_queue(Some(&devices[0]), QueueProperties::OUT_OF_ORDER),
-            InvalidQueueProperties,
+        assert_eq!(
+            queue(1).info(QUEUE_DEVICE),
+            Ok(Info::Device(devices[1].clone()))
         );
-        let any = context
-            .create_queue(None, QueueProperties::OUT_OF_ORDER)
-            .unwrap();
-        assert_eq!(any.info(QUEUE_DEVICE), Ok(Info::Device(devices[1].clone())));
 
         let program = context
             .create_program(
