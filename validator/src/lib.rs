@@ -73,6 +73,8 @@ pub fn validate(source: &Source, options: &Options) -> Validation {
     let tree = tree.filter(|_| !sink.has_errors());
     let (diagnostics, sources) = sink.finish();
     let program = tree.map(|mut tree| {
+        #[cfg(debug_assertions)]
+        hir::verify::verify(&tree);
         tree.sources = Arc::new(sources);
         Program { tree }
     });

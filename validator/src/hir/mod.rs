@@ -17,6 +17,8 @@ mod arena;
 mod expr;
 mod stmt;
 mod types;
+#[cfg(debug_assertions)]
+pub(crate) mod verify;
 
 use std::sync::Arc;
 
@@ -96,7 +98,7 @@ pub struct Function {
     pub name: Box<str>,
     pub params: Vec<Param>,
     pub returns: TypeId,
-    /// `None` for a prototype that nothing calls.
+    /// `None` for a prototype that nothing calls, whose types may be incomplete.
     pub body: Option<StmtId>,
     pub is_kernel: bool,
     /// `reqd_work_group_size`.
