@@ -167,7 +167,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn out_of_bounds(&mut self, sequence: ExprId, index: ExprId) {
+    pub(super) fn out_of_bounds(&mut self, sequence: ExprId, index: ExprId) {
         let ty = self.type_of(sequence);
         let length = match self.kind(ty) {
             Type::Array { length, .. } => length,
@@ -178,6 +178,9 @@ impl Checker<'_> {
         else {
             return;
         };
+        if self.flow.postpone([sequence, index]) {
+            return;
+        }
         let declared = match self.tree.exprs[sequence].kind {
             ExprKind::Var(var) => Some(self.tree.vars[var].span),
             _ => None,

@@ -10,6 +10,8 @@ pub(crate) struct Enumeration {
     next: i128,
     least: i128,
     greatest: i128,
+    /// The enumerators that an `int` cannot hold. They end up with the enum's type.
+    wide: Vec<(Name, u64)>,
 }
 
 /// The first type of at least `bytes` that holds the range. It is unsigned where it can be.
@@ -36,14 +38,15 @@ impl Checker<'_> {
             );
             value = 0;
         }
-        *within = Enumeration {
-            next: value + 1,
-            least: within.least.min(value),
-            greatest: within.greatest.max(value),
-        };
+        within.next = value + 1;
+        within.least = within.least.min(value);
+        within.greatest = within.greatest.max(value);
         let scalar = match i32::try_from(value) {
             Ok(_) => Scalar::Int,
-            Err(_) => fitting(value, value, 4),
+            Err(_) => {
+                within.wide.push((name, value as u64));
+                fitting(value, value, 4)
+            }
         };
         self.bind(name, Meaning::Enumerator(value as u64, scalar));
     }
@@ -54,11 +57,11 @@ impl Checker<'_> {
         read: &Enumeration,
         is_packed: bool,
     ) -> TypeId {
-        let ty = ty::of(fitting(
-            read.least,
-            read.greatest,
-            if is_packed { 1 } else { 4 },
-        ));
+        let scalar = fitting(read.least, read.greatest, if is_packed { 1 } else { 4 });
+        for &(name, value) in &read.wide {
+            self.scopes.bind(name, Meaning::Enumerator(value, scalar));
+        }
+        let ty = ty::of(scalar);
         if let Some(tag) = tag {
             if let Some(earlier) = self.scopes.here(tag.symbol, true) {
                 self.redefinition(tag, earlier.span);

@@ -41,6 +41,9 @@ struct Switch {
     scalar: Option<Scalar>,
     constant: Option<u64>,
     is_matched: bool,
+    /// From the `default` of a constant switch until a case matches: the arrays and subscripts that
+    /// are errors if none does.
+    doubts: Option<Vec<[ExprId; 2]>>,
     labels: Vec<(Option<u64>, Span)>,
 }
 
@@ -59,6 +62,13 @@ impl Flow {
     /// Leaves the loops and switches that a syntax error left open.
     pub fn unwind_to(&mut self, depth: usize) {
         self.targets.truncate(depth);
+    }
+
+    /// Puts off the report of a subscript, and says so, if a case to come may make it dead.
+    pub(super) fn postpone(&mut self, subscript: [ExprId; 2]) -> bool {
+        let mut targets = self.targets.iter_mut().rev();
+        let doubts = targets.find_map(|target| target.switch.as_mut()?.doubts.as_mut());
+        doubts.map(|doubts| doubts.push(subscript)).is_some()
     }
 
     pub fn begin_loop(&mut self) {
@@ -148,6 +158,7 @@ impl Checker<'_> {
             scalar,
             constant: self.integer(value).map(|value| value as u64),
             is_matched: false,
+            doubts: None,
             labels: Vec::new(),
         };
         self.flow.targets.push(Target {
@@ -164,7 +175,12 @@ impl Checker<'_> {
         };
         let has_default = switch.labels.iter().any(|(value, _)| value.is_none());
         let is_skipped = switch.is_reached && !switch.is_matched && !has_default;
-        self.flow.is_live |= target.is_left || is_skipped;
+        let is_left = self.flow.is_live || target.is_left || is_skipped;
+        self.flow.is_live = true;
+        for [array, index] in switch.doubts.take().unwrap_or_default() {
+            self.out_of_bounds(array, index);
+        }
+        self.flow.is_live = is_left;
 
         switch.labels.sort_by_key(|&(value, _)| value);
         for pair in switch
@@ -192,11 +208,9 @@ impl Checker<'_> {
             Some(value) => Some(self.constant_integer(value, "the value of a `case`")?),
             None => None,
         };
-        let mut targets = self.flow.targets.iter_mut();
-        let Some(switch) = targets
-            .rfind(|target| target.switch.is_some())
-            .and_then(|t| t.switch.as_mut())
-        else {
+        let mut targets = self.flow.targets.iter_mut().rev();
+        let found = targets.find_map(|target| Some((target.switch.as_mut()?, &mut target.is_left)));
+        let Some((switch, is_left)) = found else {
             self.report(
                 Code::MisplacedStatement,
                 span,
@@ -207,14 +221,19 @@ impl Checker<'_> {
         let scalar = switch.scalar?;
         let value = value.map(|value| wrap(value as u64, scalar));
         switch.labels.push((value, span));
-        let can_match = match (switch.constant, value) {
-            (None, _) => true,
-            (Some(constant), Some(value)) => constant == value,
-            // A later case may still match, so a `default` is given the benefit of the doubt.
-            (Some(_), None) => false,
-        };
-        switch.is_matched |= can_match && switch.constant.is_some();
-        self.flow.is_live |= switch.is_reached && can_match;
+        match (switch.constant, value) {
+            (None, _) => self.flow.is_live |= switch.is_reached,
+            (Some(_), None) if !switch.is_matched => {
+                switch.doubts = Some(Vec::new());
+                self.flow.is_live = switch.is_reached;
+            }
+            // Whatever seemed live so far was so only by way of `default`.
+            (constant, value) if constant == value => {
+                (switch.is_matched, switch.doubts, *is_left) = (true, None, false);
+                self.flow.is_live = switch.is_reached;
+            }
+            _ => {}
+        }
         Some(self.statement(StmtKind::Label(value), span))
     }
 

@@ -66,7 +66,29 @@ impl Checker<'_> {
         } else {
             Scalar::ULong
         };
-        Ok(self.int(value, scalar, span))
+        let literal = self.int(value, scalar, span);
+        if scalar == Scalar::ULong && !is_unsigned && radix == 10 {
+            self.oversized_decimal = Some((literal, value));
+        }
+        Ok(literal)
+    }
+
+    /// A decimal constant above `LONG_MAX` has no type in C99, and drivers make it signed and 128 bits
+    /// wide. It is a `ulong` here, which gives the same results but for its negation, so that is
+    /// done exactly: real programs compare with `-9223372036854775808`.
+    pub(super) fn negate_oversized(&mut self, operand: ExprId, span: Span) -> Option<ExprId> {
+        let (_, value) = self
+            .oversized_decimal
+            .filter(|&(literal, _)| literal == operand)?;
+        if value != i64::MIN as u64 {
+            self.report(
+                Code::InvalidLiteral,
+                span,
+                "this number is below `LONG_MIN`",
+            )
+            .help("write it as a float, or with the suffix `ul` for its 64 bits");
+        }
+        Some(self.int(value, Scalar::Long, span))
     }
 
     /// Warns of a type or suffix that OpenCL C reserves and compilers accept.

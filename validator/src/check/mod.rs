@@ -48,7 +48,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Report, Sink, quote};
-use crate::hir::{Arena, FunctionId, RecordId, Scalar, Span, Tree, TypeId};
+use crate::hir::{Arena, ExprId, FunctionId, RecordId, Scalar, Span, Tree, TypeId};
 use crate::options::Extensions;
 use crate::token::{Interner, Symbol};
 use crate::{Code, Extension, Limits, Options};
@@ -93,6 +93,8 @@ pub(crate) struct Checker<'a> {
     is_unevaluated: bool,
     /// Within the initialiser of a `constant` variable.
     in_constant_initializer: bool,
+    /// The last decimal constant above `LONG_MAX`, and its value.
+    oversized_decimal: Option<(ExprId, u64)>,
     constant_bytes: u64,
     is_too_deep: bool,
     /// Text was skipped after a syntax error, so what seems to be missing may not be.
@@ -141,6 +143,7 @@ impl<'a> Checker<'a> {
             function: None,
             is_unevaluated: false,
             in_constant_initializer: false,
+            oversized_decimal: None,
             constant_bytes: 0,
             is_too_deep: false,
             has_skipped_text: false,

@@ -10,6 +10,11 @@ use crate::hir::{BinaryOp, ExprId, ExprKind, LogicalOp, Span, Type, TypeId, Unar
 impl Checker<'_> {
     /// A prefix operator; `None` is `+`.
     pub fn unary(&mut self, op: Option<UnaryOp>, operand: ExprId, span: Span) -> ExprId {
+        if op == Some(UnaryOp::Negate)
+            && let Some(negated) = self.negate_oversized(operand, span)
+        {
+            return negated;
+        }
         let mut value = self.value(operand);
         let from = self.type_of(value);
         let ty = match (op, self.kind(from)) {

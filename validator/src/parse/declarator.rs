@@ -3,7 +3,7 @@
 use super::specifiers::{Context, Specifiers};
 use super::{Parsed, Parser};
 use crate::Code;
-use crate::check::{Attributes, Name, Parameter, Qualified, ty};
+use crate::check::{Attributes, Meaning, Name, Parameter, Qualified, ty};
 use crate::hir::{Span, Type};
 use crate::token::{TokenKind, sym};
 
@@ -41,7 +41,8 @@ pub(super) struct Declarator {
 impl Parser<'_> {
     pub(super) fn type_name(&mut self) -> Parsed<Qualified> {
         let specifiers = self.specifiers(Context::Type)?;
-        if self.at(TokenKind::RParen) && !specifiers.is_implicit {
+        let is_plain = !specifiers.is_implicit && !specifiers.ty.qualifiers.is_restrict;
+        if is_plain && self.at(TokenKind::RParen) {
             return Ok(specifiers.ty);
         }
         Ok(self.object_declarator(&specifiers, Naming::Absent)?.ty)
@@ -162,7 +163,7 @@ impl Parser<'_> {
         let start = self.advance();
         let mut parameters = Vec::new();
         self.check.scopes.open();
-        if self.token.is(sym::VOID) && self.peek(1).kind == TokenKind::RParen {
+        if self.at_void() && self.peek(1).kind == TokenKind::RParen {
             self.advance();
         } else if !self.at(TokenKind::RParen) {
             loop {
@@ -182,6 +183,15 @@ impl Parser<'_> {
             return Err(self.expected("`,` or `)`"));
         }
         Ok(Derivation::Function(parameters, self.since(start)))
+    }
+
+    /// Whether the current token is `void`, or a typedef of it.
+    fn at_void(&self) -> bool {
+        let binding = || self.check.scopes.lookup(self.token.symbol);
+        self.token.is(sym::VOID)
+            || self.at(TokenKind::Ident)
+                && matches!(binding().map(|binding| binding.meaning),
+                    Some(Meaning::Typedef(named)) if named.ty == ty::VOID)
     }
 
     #[cold]

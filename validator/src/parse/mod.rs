@@ -38,6 +38,7 @@ pub(crate) fn parse(
         previous: tokens[0].span,
         depth: 0,
         unroll: None,
+        pack: None,
         has_nested_function: false,
         statements: Vec::new(),
         operators: Vec::new(),
@@ -65,6 +66,8 @@ struct Parser<'a> {
     depth: u32,
     /// A request to unroll, and the position of the token that it stands before.
     unroll: Option<(usize, Unroll)>,
+    /// The greatest alignment of a member that `#pragma pack` allows.
+    pack: Option<u8>,
     has_nested_function: bool,
 
     // Stacks that nested constructs share, each using what lies above the length that it found.
@@ -100,6 +103,7 @@ impl Parser<'_> {
                 TokenKind::PragmaEnable(extension) => self.check.set_extension(extension, true),
                 TokenKind::PragmaDisable(extension) => self.check.set_extension(extension, false),
                 TokenKind::PragmaUnroll => unroll = Some(Unroll(self.token.unroll_count())),
+                TokenKind::PragmaPack(align) => self.pack = Some(align).filter(|&align| align > 0),
                 TokenKind::PragmaContractOff => self.check.tree.contraction_off = true,
                 _ => {}
             }

@@ -15,6 +15,40 @@ pub(super) struct Checkpoint {
     derivations: u32,
 }
 
+/// The brackets that are open in text that is being skipped.
+#[derive(Clone, Copy, Debug, Default)]
+struct Brackets {
+    braces: i64,
+    parens: i64,
+    follows_equals: bool,
+    /// The braces outside an open initialiser.
+    outside_initializer: Option<i64>,
+}
+
+impl Brackets {
+    fn pass(&mut self, kind: TokenKind) {
+        match kind {
+            TokenKind::LBrace => {
+                if self.follows_equals {
+                    self.outside_initializer.get_or_insert(self.braces);
+                }
+                self.braces += 1;
+            }
+            TokenKind::RBrace => {
+                self.braces -= 1;
+                self.outside_initializer
+                    .take_if(|outside| *outside >= self.braces);
+            }
+            TokenKind::LParen => self.parens += 1,
+            TokenKind::RParen => self.parens -= 1,
+            // An initialiser has no `;` in it, so its `}` is missing.
+            TokenKind::Semi => self.braces = self.outside_initializer.take().unwrap_or(self.braces),
+            _ => {}
+        }
+        self.follows_equals = kind == TokenKind::Eq;
+    }
+}
+
 impl Parser<'_> {
     #[inline]
     pub(super) fn checkpoint(&self) -> Checkpoint {
@@ -52,24 +86,15 @@ impl Parser<'_> {
     }
 
     fn skip_rest(&mut self, start: Checkpoint) -> Parsed<()> {
-        let (mut braces, mut parens) = (0i64, 0i64);
-        let mut count = |kind| {
-            match kind {
-                TokenKind::LBrace => braces += 1,
-                TokenKind::RBrace => braces -= 1,
-                TokenKind::LParen => parens += 1,
-                TokenKind::RParen => parens -= 1,
-                _ => {}
-            }
-            (braces, parens)
-        };
+        let mut open = Brackets::default();
         let read = &self.tokens[start.position..self.position];
-        read.iter().for_each(|token| _ = count(token.kind));
+        read.iter().for_each(|token| open.pass(token.kind));
         // Only the head of a `for` has `;` within parentheses. Elsewhere one is missing.
         let has_clauses = read.iter().any(|token| token.is(sym::FOR));
         loop {
             let kind = self.token.kind;
-            let (braces, parens) = count(kind);
+            open.pass(kind);
+            let Brackets { braces, parens, .. } = open;
             match kind {
                 TokenKind::Eof => return Err(super::Stop),
                 TokenKind::RBrace if braces < 0 && start.depth > 0 => return Ok(()),

@@ -21,6 +21,7 @@ impl Parser<'_> {
                 .tagged_record(tag, is_union, self.at(TokenKind::Semi));
             return Ok(self.check.record_type(record));
         }
+        attributes.pack = self.pack;
         let head = self.since(start);
         let record = self.check.begin_record(tag, is_union, head);
         self.advance();
@@ -48,8 +49,8 @@ impl Parser<'_> {
         if self.token.is(sym::U_STATIC_ASSERT) {
             return self.static_assertion();
         }
-        if !self.at(TokenKind::Ident) {
-            return Err(self.expected("a member or `}`"));
+        if !self.starts_type(self.token) && !self.at_unknown_type() {
+            return Err(self.expected("the type of a member, or `}`"));
         }
         let specifiers = self.specifiers(Context::Type)?;
         if self.at(TokenKind::Semi) {

@@ -11,6 +11,7 @@ fn declarations() {
             ";;; kernel void k() { ; }; ;",
             "void kernel k(void) {} __kernel inline void j(global int *restrict const p) {}",
             "kernel void main(global int *a) {}",
+            "typedef void nothing; int f(nothing) { return 1; } int g(void) { return f(); }",
             "int f(int); int f(int x); int f(const int y) { return y; } int f(int);",
             "int (f)(int (x)) { return x; } int g(void), h(int), *p(void);",
             "void f(int a[3], global float b[][4], const int c[const static 2], int (*d)[2]) {}",

@@ -88,6 +88,27 @@ fn attributes_of_types() {
 }
 
 #[test]
+fn pragma_pack() {
+    let record = "typedef struct { char c; long m; } T;";
+    for (pragmas, wanted) in [
+        ("#pragma pack(1)", [9, 1, 1]),
+        ("#pragma pack(push, 4)", [12, 4, 4]),
+        ("#pragma pack(16)", [16, 8, 8]),
+        (
+            "#pragma pack(2)\n#pragma pack(push, 1)\n#pragma pack(pop)",
+            [10, 2, 2],
+        ),
+        ("#pragma pack(1)\n#pragma pack()", [16, 8, 8]),
+    ] {
+        assert_eq!(
+            measure(&format!("{pragmas}\n{record}\n#pragma pack()")),
+            wanted,
+            "{pragmas}"
+        );
+    }
+}
+
+#[test]
 fn the_usual_offsetof_macro() {
     let text = "typedef struct { char c; int t[4]; } T; constant int x = (size_t)&((T *)0)->t[2];";
     assert_eq!(ints(text), [12]);

@@ -23,7 +23,7 @@ fn every_recursion_of_the_parser_meets_the_limit_before_the_end_of_the_stack() {
         ("n = ", "(struct __attribute__((aligned("),
         ("n = ", "__builtin_offsetof(int["),
         ("n = ", "n ? n : "),
-        ("n = ", "n(n)("),
+        ("n = ", "x(n)("),
         ("", "__typeof__("),
         ("", "struct { "),
         ("", "struct { _Static_assert(sizeof("),

@@ -71,6 +71,8 @@ fn dead() {
             "n = N > 4 && t[4]; n = N == 4 || t[4] + 1; n = N > 4 ? t[4] : 1 ? 2 : t[5];",
             "while (0) t[4] = 1; for (; N < 0; t[4]++) t[5] = 1;",
             "if (N <= 4) return; t[4] = 1;",
+            "switch (N) { default: t[4] = 1; break; case 4: return; } t[5] = 1;",
+            "switch (N) { default: switch (N) { default: t[4] = 1; } case 4: ; }",
             "while (n) { if (N <= 4) continue; t[4] = 1; }",
             "switch (N) { case 5: t[4] = 1; break; case 4: break; default: t[9] = 1; }",
         ],
