@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::constant::Known;
 use super::convert::Purpose;
-use super::{Checker, Meaning, Name, count, ty};
+use super::{Checker, Meaning, Name, ty};
 use crate::Code;
 use crate::builtins::{
     self, Argument, Builtin, Conversion, Floats, Function, Mismatch, MismatchKind, Origin,
@@ -184,8 +184,8 @@ impl Checker<'_> {
     }
 
     fn arity_message(&self, name: Name, wanted: usize, given: usize) -> String {
-        let (name, wanted) = (self.quoted(name.symbol), count(wanted, "argument"));
-        format!("{name} takes {wanted}, and this call has {given}")
+        let (name, plural) = (self.quoted(name.symbol), if wanted == 1 { "" } else { "s" });
+        format!("{name} takes {wanted} argument{plural}, and this call has {given}")
     }
 
     fn resolve(

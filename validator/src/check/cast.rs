@@ -1,7 +1,7 @@
 //! Casts and vector literals.
 
 use super::constant::{Known, Lanes};
-use super::{Checker, count, ty};
+use super::{Checker, ty};
 use crate::Code;
 use crate::hir::{ExprId, ExprKind, Scalar, Span, Type, TypeId};
 
@@ -128,7 +128,7 @@ impl Checker<'_> {
             }
         }
         if given != usize::from(wanted) {
-            let (name, given) = (self.spell(to), count(given, "lane"));
+            let name = self.spell(to);
             let message = format!("`{name}` has {wanted} lanes, and this gives {given}");
             self.report(Code::VectorLiteral, span, message)
                 .help(format!(

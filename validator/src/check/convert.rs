@@ -19,7 +19,7 @@ impl Purpose {
     fn destination(self) -> &'static str {
         match self {
             Self::Assignment => "the target",
-            Self::Initializer => "the object",
+            Self::Initializer => "what it initialises",
             Self::Argument => "the parameter",
             Self::Return => "the function's result",
         }

@@ -254,8 +254,3 @@ fn extension_for(scalar: Scalar) -> Option<Extension> {
         _ => None,
     }
 }
-
-/// "1 lane", "2 lanes".
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

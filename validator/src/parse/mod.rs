@@ -21,7 +21,7 @@ mod tagged;
 use crate::check::{Checker, Name};
 use crate::diagnostic::{Sink, quote};
 use crate::hir::{ExprId, Span, StmtId, Tree, Unroll};
-use crate::token::{Interner, Symbol, Token, TokenKind};
+use crate::token::{Interner, Symbol, Token, TokenKind, sym};
 use crate::{Code, Options};
 
 /// Parses and checks tokens that end in `Eof`. The tree is valid only if no error was reported.
@@ -165,7 +165,21 @@ impl Parser<'_> {
 
     #[inline]
     fn name(&mut self, what: &str) -> Parsed<Name> {
-        self.optional_name().ok_or_else(|| self.expected(what))
+        self.optional_name().ok_or_else(|| self.missing_name(what))
+    }
+
+    /// OpenCL C has keywords that are ordinary names in C, as in `int local = 1;`.
+    #[cold]
+    fn missing_name(&mut self, what: &str) -> Stop {
+        let before = self.tokens[self.position.saturating_sub(1)];
+        let is_opencl_keyword = before.kind == TokenKind::Ident
+            && (sym::HALF..=sym::READ_WRITE).contains(&before.symbol);
+        if !is_opencl_keyword || self.at(TokenKind::Ident) {
+            return self.expected(what);
+        }
+        let keyword = self.check.quoted(before.symbol);
+        let message = format!("expected {what}, but {keyword} is a keyword in OpenCL C");
+        self.refuse(Code::Syntax, before.span, &message, "choose another name")
     }
 
     /// From `start` to the last token taken.

@@ -362,6 +362,8 @@ impl Parser<'_> {
                 ("`long double` is reserved in OpenCL C", "write `double`")
             }
             (_, Some(named)) if named.ty == ty::ERROR => return named,
+            // In `float half = ...` the fault is the name, which the declarator reports.
+            (Some(sym::HALF), _) if self.at(TokenKind::Eq) => return ty::ERROR.into(),
             (None, Some(_)) if words.is_unsigned => (
                 "`unsigned` cannot go with the name of a type",
                 "the unsigned types are `uint`, `uchar4` and so on",

@@ -73,6 +73,8 @@ fn faults_are_pointed_at_exactly() {
         ("flaot4 w;", "flaot4", "`float4`"),
         ("uint32_t w;", "uint32_t", "`uint`"),
         ("struct S { int x; }; S w;", "S", "`struct S`"),
+        ("float half = 0.5f;", "half", "another name"),
+        ("int local = 1;", "local", "another name"),
         ("n = WIDTH;", "WIDTH", "-D WIDTH="),
         ("struct { int mass; } b; b.mas = 1;", "mas", "`mass`"),
         ("i = (v + v);", "(v + v)", "convert_int4"),
