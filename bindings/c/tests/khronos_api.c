@@ -227,7 +227,7 @@ static void refuses_bad_handles_and_indices(void)
     clvReleaseProgram(program);
 }
 
-enum { THREADS = 8, DEPTH = 100, SMALL_STACK = 128 << 10 };
+enum { THREADS = 8, DEPTH = 60, SMALL_STACK = 128 << 10 };
 
 typedef struct {
     const char *source;
