@@ -11,6 +11,17 @@ use std::time::{Duration, Instant};
 
 /// Where Debian puts Oclgrind's driver.
 const OCLGRIND: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
+/// Calls that Oclgrind 21.10 cannot check for uninitialised values: it takes what an image query
+/// returns for one, and aborts on a second result in private memory.
+const BEYOND_OCLGRIND: [&str; 7] = [
+    "image2d_t",
+    "fract",
+    "frexp",
+    "lgamma_r",
+    "modf",
+    "remquo",
+    "sincos",
+];
 /// Lines of the driver's output to keep for one step. Oclgrind is stopped when it has said this much.
 const OUTPUT_LIMIT: usize = 24;
 
@@ -75,6 +86,8 @@ pub struct Outcome {
     pub originals: usize,
     /// Faulty launches of the unprotected program that Oclgrind reported.
     pub controls: usize,
+    /// Cases that Oclgrind ran without its check for uninitialised values.
+    pub bounds_only: usize,
     /// Cases passed over because the device lacks an extension.
     pub unsupported: usize,
 }
@@ -86,6 +99,7 @@ impl Outcome {
         self.variants += other.variants;
         self.originals += other.originals;
         self.controls += other.controls;
+        self.bounds_only += other.bounds_only;
         self.unsupported += other.unsupported;
     }
 }
@@ -108,7 +122,8 @@ pub struct Supervisor {
     program: PathBuf,
     target: Target,
     patience: Duration,
-    worker: Option<Worker>,
+    /// Without Oclgrind's check for uninitialised values, and with it.
+    workers: [Option<Worker>; 2],
     device: String,
 }
 
@@ -123,10 +138,11 @@ impl Supervisor {
             program: program.into(),
             target,
             patience,
-            worker: None,
+            workers: [None, None],
             device: String::new(),
         };
-        supervisor.worker = Some(supervisor.start()?);
+        let checks = target == Target::Oclgrind;
+        supervisor.workers[usize::from(checks)] = Some(supervisor.start(checks)?);
         Ok(supervisor)
     }
 
@@ -135,7 +151,7 @@ impl Supervisor {
         &self.device
     }
 
-    fn start(&mut self) -> io::Result<Worker> {
+    fn start(&mut self, checks_initialisation: bool) -> io::Result<Worker> {
         let (reader, writer) = io::pipe()?;
         let target = self
             .target
@@ -159,7 +175,10 @@ impl Supervisor {
                 std::env::var_os("WEBCL_OCLGRIND").unwrap_or(OCLGRIND.into()),
             );
             command.envs([
-                ("OCLGRIND_UNINITIALIZED", "1"),
+                (
+                    "OCLGRIND_UNINITIALIZED",
+                    if checks_initialisation { "1" } else { "0" },
+                ),
                 ("OCLGRIND_NUM_THREADS", "1"),
                 ("OCLGRIND_MAX_ERRORS", "2000000000"),
             ]);
@@ -224,7 +243,14 @@ impl Supervisor {
     }
 
     fn ask(&mut self, verb: &str, case: &Case, patience: Duration) -> io::Result<Outcome> {
-        let mut worker = self.worker.take().map_or_else(|| self.start(), Ok)?;
+        let oclgrind = self.target == Target::Oclgrind;
+        let checks = oclgrind
+            && !BEYOND_OCLGRIND
+                .iter()
+                .any(|call| case.source.contains(call));
+        let mut worker = self.workers[usize::from(checks)]
+            .take()
+            .map_or_else(|| self.start(checks), Ok)?;
         let text = case.to_string();
         write!(
             worker.process.stdin.as_ref().expect("it is piped"),
@@ -232,7 +258,7 @@ impl Supervisor {
             text.len()
         )?;
         let mut transcript = Transcript {
-            oclgrind: self.target == Target::Oclgrind,
+            oclgrind,
             ..Transcript::default()
         };
         let mut deadline = Instant::now() + patience;
@@ -258,10 +284,11 @@ impl Supervisor {
                 break None;
             }
         };
-        let outcome = transcript.finish(ending);
+        let mut outcome = transcript.finish(ending);
+        outcome.bounds_only = usize::from(oclgrind && !checks && verb == JUDGE);
         // After a finding, the worker's memory or its device cannot be trusted.
         if outcome.findings.is_empty() {
-            self.worker = Some(worker);
+            self.workers[usize::from(checks)] = Some(worker);
         }
         Ok(outcome)
     }
@@ -292,6 +319,8 @@ impl Transcript {
         if self.oclgrind && !output.is_empty() {
             let kind = output[0].split(" at ").next().unwrap_or_default();
             self.find(format!("Oclgrind: {kind}\n{}", output.join("\n")));
+            // A report says more than the wrong results that came of it.
+            self.outcome.findings.rotate_right(1);
         }
     }
 
@@ -313,6 +342,8 @@ impl Transcript {
                 .into_iter()
                 .for_each(|last| last.message.extend(["\n", more])),
             ("@unsupported", _) => self.outcome.unsupported += 1,
+            // Oclgrind's compiler counts its warnings aloud, even when told to give none.
+            _ if line.ends_with(" generated.") => {}
             _ if line.trim().is_empty() || self.output.len() >= OUTPUT_LIMIT => {}
             _ => self.output.push(line.into()),
         }

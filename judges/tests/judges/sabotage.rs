@@ -11,16 +11,30 @@ const AUDIT: &str = "--audit";
 /// Judges that must notice, each with a case that the other tests see it pass.
 fn witnesses(pass: Pass) -> &'static [(&'static str, &'static str)] {
     match pass {
-        Pass::Bounds => &[(CPU, "faults/stray-atomic"), (OCLGRIND, "promises/2-members"), (AUDIT, "promises/2-global-edges")],
-        Pass::Images => &[(CPU, "faults/write-image-past-edge"), (OCLGRIND, "promises/3-image-writes"), (AUDIT, "faults/only-images")],
-        Pass::ZeroPrivate => &[(CPU, "promises/4-private"), (OCLGRIND, "promises/4-jumped-over")],
+        Pass::Bounds => &[
+            (CPU, "faults/stray-atomic"),
+            (OCLGRIND, "promises/2-members"),
+            (AUDIT, "promises/2-global-edges"),
+        ],
+        Pass::Images => &[
+            (CPU, "faults/write-image-past-edge"),
+            (OCLGRIND, "promises/3-image-writes"),
+            (AUDIT, "faults/only-images"),
+        ],
+        Pass::ZeroPrivate => &[
+            (CPU, "promises/4-private"),
+            (OCLGRIND, "promises/4-jumped-over"),
+        ],
         Pass::ZeroLocal => &[(CPU, "promises/4-local"), (OCLGRIND, "promises/4-local")],
         Pass::Wrapping => &[(CPU, "promises/5-wrapping")],
         Pass::Division => &[(CPU, "promises/5-division")],
         Pass::Conversions => &[(CPU, "promises/5-conversions")],
         // Only a launch that never ends could show this one at run time.
         Pass::Progress => &[(AUDIT, "promises/1-linked-list")],
-        Pass::Barriers => &[(CPU, "promises/5-barriers"), (OCLGRIND, "traps/return-before-barrier")],
+        Pass::Barriers => &[
+            (CPU, "promises/5-barriers"),
+            (OCLGRIND, "traps/return-before-barrier"),
+        ],
         other => panic!("no test shows that {other:?} is needed"),
     }
 }
@@ -31,10 +45,17 @@ fn each_pass_is_missed() {
     for &pass in Pass::ALL {
         for (arguments, case) in witnesses(pass) {
             let case = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("cases/{case}.cl"));
-            let output = judge(&format!("{arguments} --timeout 40 --without {pass:?}"), &[case]);
+            let output = judge(
+                &format!("{arguments} --timeout 40 --without {pass:?}"),
+                &[case],
+            );
             let stdout = String::from_utf8_lossy(&output.stdout);
             // A program that is refused, or does not build, would prove nothing.
-            if output.status.code() != Some(1) || ["refused", "error", "no pass", "sabotage"].iter().any(|word| stdout.contains(word)) {
+            if output.status.code() != Some(1)
+                || ["refused", "error", "no pass", "sabotage"]
+                    .iter()
+                    .any(|word| stdout.contains(word))
+            {
                 unnoticed.push(format!("{pass:?}, {arguments}: {stdout}"));
             }
         }

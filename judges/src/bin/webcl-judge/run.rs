@@ -174,11 +174,17 @@ impl Command {
             originals,
             controls,
             unsupported,
+            bounds_only,
             ..
         } = outcome;
         println!(
             "launches: {checked} checked, {variants} of variants, {originals} unprotected and compared, {controls} unprotected and reported"
         );
+        if bounds_only > 0 {
+            println!(
+                "{bounds_only} cases have calls that rule out Oclgrind's check for uninitialised values"
+            );
+        }
         if unsupported > 0 {
             println!("{unsupported} cases were not run, as the device lacks their extension");
         }

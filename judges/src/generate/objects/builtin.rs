@@ -12,7 +12,10 @@ impl Writer<'_> {
             return Some(());
         }
         let space = self.space();
-        match self.dice.below(10) {
+        if self.second_results && self.dice.percent(80) {
+            return self.second_result(space);
+        }
+        match self.dice.below(8) {
             0..=3 => {
                 let scalar = if self.elements[0].is_arithmetic() {
                     self.elements[0].element()
@@ -23,7 +26,7 @@ impl Writer<'_> {
             }
             4 if !self.tame => self.load_or_store(Scalar::Half, space),
             5 | 6 => self.atomic(space),
-            7 | 8 => self.second_result(space),
+
             _ => {
                 let pointer = self.typed_pointer(&Type::Scalar(Scalar::Int), Space::Global)?;
                 let count = self.index(None, 4);

@@ -67,7 +67,9 @@ struct Writer<'d> {
     names: usize,
     /// The result type of the helper being written.
     result: Option<Type>,
+    /// Oclgrind cannot check initialisation in a program with either of these, so most have neither.
     images: bool,
+    second_results: bool,
 }
 
 pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
@@ -104,7 +106,8 @@ pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
         slots: 0,
         names: 0,
         result: None,
-        images: dice.percent(10),
+        images: dice.percent(8),
+        second_results: dice.percent(10),
         dice,
     };
     writer.choose_types();
