@@ -1,6 +1,11 @@
 //! What each access costs, for authors.
 
 use webcl_validator::Location;
+use webcl_validator::hir::SourceMap;
+
+use crate::ir::{CheckId, CheckKind, Module, SiteId, SiteKind, Stmt, walk};
+use crate::manifest::KernelInfo;
+use crate::prove::{Proofs, UNKNOWN, YES};
 
 /// One access to memory or to an image, as one kernel reaches it.
 #[derive(Clone, Debug)]
@@ -28,4 +33,99 @@ pub enum Verdict {
     ProvenAtLaunch(String),
     /// It stays, for this reason.
     Checked(String),
+}
+
+/// The accesses of the `position`th kernel, in source order.
+pub(crate) fn accesses(
+    module: &Module,
+    proofs: &Proofs,
+    sources: &SourceMap,
+    position: usize,
+    info: &KernelInfo,
+) -> Vec<Access> {
+    let mut sites: Vec<(SiteId, Vec<CheckId>)> = Vec::new();
+    for id in module.reachable(module.kernels[position].function) {
+        walk::each(&module.functions[id].body, &mut |stmt| match stmt {
+            Stmt::Access(access) => sites.push((
+                access.site,
+                access
+                    .inside
+                    .into_iter()
+                    .chain(access.guards.iter().map(|guard| guard.check))
+                    .collect(),
+            )),
+            Stmt::Image(op) => {
+                sites.push((op.site, op.guards.iter().map(|guard| guard.check).collect()))
+            }
+            _ => {}
+        });
+    }
+    let names: Vec<&str> = info.args.iter().map(|arg| arg.name.as_str()).collect();
+    let mut accesses = Vec::new();
+    for (site, checks) in sites {
+        let site = module.sites[site];
+        let text = sources.snippet(site.span);
+        // A plain use of a variable or of its member is not what an author calls an access.
+        if checks.is_empty() && !text.contains(['[', '*', '>', '(']) {
+            continue;
+        }
+        let conditions: Vec<_> = checks
+            .iter()
+            .map(|&check| proofs.condition(position, check))
+            .collect();
+        let verdict = match conditions
+            .iter()
+            .position(|&condition| condition == UNKNOWN)
+        {
+            Some(failed) => Verdict::Checked(reason(module.checks[checks[failed]].kind).to_owned()),
+            None if conditions.iter().all(|&condition| condition == YES) => Verdict::Proven,
+            None => {
+                let is_format =
+                    |at: usize| module.checks[checks[at]].kind == CheckKind::ChannelType;
+                let bounds: Vec<_> = (0..checks.len())
+                    .filter(|&at| !is_format(at))
+                    .map(|at| conditions[at])
+                    .collect();
+                let format = (bounds.len() < checks.len())
+                    .then(|| "the image's channel type suits the call".to_owned());
+                let bounds = (!bounds.is_empty()).then(|| proofs.words(&bounds, &names));
+                Verdict::ProvenAtLaunch(
+                    format
+                        .into_iter()
+                        .chain(bounds)
+                        .collect::<Vec<_>>()
+                        .join(" and "),
+                )
+            }
+        };
+        let writes = matches!(
+            site.kind,
+            SiteKind::Memory { writes: true, .. } | SiteKind::Image { writes: true }
+        );
+        accesses.push(Access {
+            kernel: info.name.clone(),
+            location: sources.location(site.span),
+            text: text.to_owned(),
+            writes,
+            verdict,
+        });
+    }
+    accesses.sort_by_key(|access| {
+        (
+            access.location.line(),
+            access.location.column(),
+            access.writes,
+        )
+    });
+    accesses
+}
+
+fn reason(kind: CheckKind) -> &'static str {
+    match kind {
+        CheckKind::Bounds | CheckKind::Other => {
+            "nothing that a launch knows keeps it inside: its index or object depends on loaded data or an unbounded loop, or can be out of range"
+        }
+        CheckKind::Alignment => "its offset is not known to be aligned for its type",
+        CheckKind::ChannelType => "the image is not known, nor then its channel type",
+    }
 }

@@ -1,6 +1,5 @@
 //! Rewrites a validated program so that it touches only its own memory.
 #![forbid(unsafe_code)]
-#![allow(dead_code)]
 
 mod describe;
 mod explain;

@@ -2,7 +2,7 @@
 
 use super::{
     BinaryOp, Block, Check, CheckId, CheckKind, Expr, ExprId, ExprKind, LogicalOp, Module,
-    Operands, Pointer, Reg, RegId, SiteId, Stmt, Ty, UnaryOp, wrap,
+    Operands, Pointer, Reg, RegId, Stmt, Ty, UnaryOp, wrap,
 };
 
 /// Scaled indices are held within this many bytes of zero, so that sums of a few cannot wrap.
@@ -60,13 +60,13 @@ impl Module {
         })
     }
 
-    pub fn check(&mut self, kind: CheckKind, site: Option<SiteId>) -> CheckId {
-        self.checks.push(Check { site, kind })
+    pub fn check(&mut self, kind: CheckKind) -> CheckId {
+        self.checks.push(Check { kind })
     }
 
     /// A check that guards no access.
     pub fn defence(&mut self) -> CheckId {
-        self.check(CheckKind::Other, None)
+        self.check(CheckKind::Other)
     }
 
     /// Evaluates `value` into a new register at the end of `block`.

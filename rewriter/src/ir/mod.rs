@@ -267,8 +267,6 @@ pub(crate) enum KernelParam {
 /// A defence that the output has unless the analysis proves it needless.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Check {
-    /// The access that it guards, if it is a guard.
-    pub site: Option<SiteId>,
     pub kind: CheckKind,
 }
 

@@ -68,7 +68,7 @@ fn guard(m: &mut Module, block: &mut Block, request: Request, options: &Options)
         .constant(index)
         .map(|index| index * i128::from(stride) + i128::from(displacement + width));
     if !matches!((end, m.constant(access.size)), (Some(end), Some(size)) if end <= size) {
-        access.inside = Some(m.check(CheckKind::Bounds, Some(site)));
+        access.inside = Some(m.check(CheckKind::Bounds));
         if m.narrow(index)
             .is_some_and(|narrow| !m.ty(narrow).is_signed())
         {
@@ -78,7 +78,7 @@ fn guard(m: &mut Module, block: &mut Block, request: Request, options: &Options)
     let mut require = |m: &mut Module, kind, condition| {
         if m.constant(condition) != Some(1) {
             access.guards.push(Guard {
-                check: m.check(kind, Some(site)),
+                check: m.check(kind),
                 condition,
             });
         }

@@ -33,7 +33,7 @@ fn guard(m: &mut Module, op: &mut ImageOp) {
         }
     };
     op.guards.push(Guard {
-        check: m.check(CheckKind::ChannelType, Some(op.site)),
+        check: m.check(CheckKind::ChannelType),
         condition: suits,
     });
     match &mut op.kind {
@@ -47,7 +47,7 @@ fn guard(m: &mut Module, op: &mut ImageOp) {
                 let (position, extent) = (m.cast(Ty::UINT, position), m.cast(Ty::UINT, extent));
                 let condition = m.binary(BinaryOp::Lt, position, extent);
                 op.guards.push(Guard {
-                    check: m.check(CheckKind::Bounds, Some(op.site)),
+                    check: m.check(CheckKind::Bounds),
                     condition,
                 });
             }

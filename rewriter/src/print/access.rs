@@ -3,15 +3,17 @@
 use super::expr::Level;
 use super::types::qualifier;
 use super::{Printer, put};
-use crate::ir::{Access, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, Scalar, Ty};
+use crate::ir::{
+    Access, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, Scalar, SiteId, Ty,
+};
 
 impl Printer<'_> {
     pub(super) fn access(&mut self, access: &Access) {
         let mut tests = Vec::new();
-        if access
+        let is_proven = access
             .inside
-            .is_some_and(|check| !self.form.proven.has(check))
-        {
+            .is_none_or(|check| self.form.proven.has(check));
+        if !is_proven {
             tests.push(self.capture(|this| this.inside(access)));
         }
         self.tests(&access.guards, &mut tests);
@@ -19,13 +21,10 @@ impl Printer<'_> {
             .tag
             .filter(|_| !tests.is_empty())
             .map(|tag| self.capture(|this| this.report_access(access, tag)));
-        self.guarded(
-            &tests,
-            access.operation.result(),
-            report,
-            access.site.index(),
-            |this| this.operation(access),
-        );
+        self.guarded(&tests, access.operation.result(), report, |this| {
+            this.operation(access)
+        });
+        self.record_proof(is_proven, access.site);
     }
 
     pub(super) fn image(&mut self, op: &ImageOp) {
@@ -37,25 +36,29 @@ impl Printer<'_> {
             ImageOpKind::Read { result, .. } => Some(result),
             ImageOpKind::Write(_) => None,
         };
-        self.guarded(&tests, result, report, op.site.index(), |this| {
-            match op.kind {
-                ImageOpKind::Write(value) => {
-                    this.apply(op.name, &[op.image, op.coordinates, value])
+        self.guarded(&tests, result, report, |this| match op.kind {
+            ImageOpKind::Write(value) => this.apply(op.name, &[op.image, op.coordinates, value]),
+            ImageOpKind::Read { sampler, tame, .. } => {
+                put!(this.out, "{}(", op.name);
+                this.list(&[op.image, sampler]);
+                this.push(", ");
+                let tame = if tame { this.tame() } else { String::new() };
+                if tame.is_empty() {
+                    this.expr(op.coordinates)
+                } else {
+                    this.apply(&tame, &[op.coordinates])
                 }
-                ImageOpKind::Read { sampler, tame, .. } => {
-                    put!(this.out, "{}(", op.name);
-                    this.list(&[op.image, sampler]);
-                    this.push(", ");
-                    let tame = if tame { this.tame() } else { String::new() };
-                    if tame.is_empty() {
-                        this.expr(op.coordinates)
-                    } else {
-                        this.apply(&tame, &[op.coordinates])
-                    }
-                    this.push(")");
-                }
+                this.push(")");
             }
         });
+        self.record_proof(tests.is_empty(), op.site);
+    }
+
+    /// A comment marks each access that has no bounds test because the analysis removed it.
+    fn record_proof(&mut self, is_proven: bool, site: SiteId) {
+        if is_proven {
+            put!(self.out, " /* proven {} */", site.index());
+        }
     }
 
     fn tests(&mut self, guards: &[Guard], tests: &mut Vec<String>) {
@@ -66,14 +69,13 @@ impl Printer<'_> {
         }
     }
 
-    /// `result = tests ? operation : 0;` or `if (tests) operation;`. Without tests, the site is named
-    /// in a comment, which records the access as proven.
+    /// `result = tests ? operation : 0;` or `if (tests) operation;`.
     fn guarded(
         &mut self,
         tests: &[String],
         result: Option<RegId>,
         report: Option<String>,
-        site: usize,
+
         operation: impl FnOnce(&mut Self),
     ) {
         let test = tests.join(" && ");
@@ -101,9 +103,6 @@ impl Printer<'_> {
                     put!(self.out, " else {report};");
                 }
             }
-        }
-        if tests.is_empty() {
-            put!(self.out, " /* proven {site} */");
         }
     }
 
