@@ -1,8 +1,9 @@
 //! The one class that the addon exports, and what applies to objects of every kind.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use napi::Env;
 use napi_derive::napi;
 use webcl_shim::{CallbackScope, PendingRead};
 
@@ -14,7 +15,7 @@ use crate::values::{Answer, answer};
 #[napi]
 pub struct Addon {
     pub(crate) table: Table,
-    pub(crate) reads: HashMap<Id, PendingRead>,
+    pub(crate) reads: BTreeMap<Id, PendingRead>,
     pub(crate) last_read: Id,
     /// Present while a JavaScript callback runs.
     pub(crate) scope: Option<CallbackScope>,
@@ -33,7 +34,7 @@ impl Addon {
     pub fn new(listener: Listener) -> Self {
         Self {
             table: Table::default(),
-            reads: HashMap::new(),
+            reads: BTreeMap::new(),
             last_read: 0,
             scope: None,
             listener: Arc::new(listener),
@@ -65,6 +66,11 @@ impl Addon {
     #[napi(catch_unwind)]
     pub fn forget(&mut self, object: Id) {
         self.table.remove(object);
+    }
+
+    #[napi]
+    pub fn adjust_memory(&self, env: Env, bytes: i64) -> napi::Result<()> {
+        env.adjust_external_memory(bytes).map(drop)
     }
 
     #[napi]

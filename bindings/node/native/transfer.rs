@@ -127,8 +127,16 @@ impl Addon {
     }
 
     #[napi(catch_unwind)]
-    pub fn read_has_ended(&self, read: Id) -> Result<bool> {
-        Ok(self.pending(read)?.is_finished())
+    pub fn ended_reads(&self) -> Vec<Id> {
+        // From the newest back, so that none is found to have ended without those it waited for.
+        let ended = self
+            .reads
+            .iter()
+            .rev()
+            .filter(|(_, read)| read.is_finished());
+        let mut ids: Vec<_> = ended.map(|(&id, _)| id).collect();
+        ids.reverse();
+        ids
     }
 
     #[napi(catch_unwind)]

@@ -63,6 +63,8 @@ export interface Addon {
   releaseAll(object: Id): Id[];
   /** Lets go of an object without releasing it, since other objects may still use it. */
   forget(object: Id): void;
+  /** Tells the collector that objects have come to hold so many bytes more, or fewer. */
+  adjustMemory(bytes: number): void;
   enterCallback(): void;
   leaveCallback(): void;
   /** Whether an event or a queue waits behind a user event that is not set. */
@@ -112,7 +114,8 @@ export interface Addon {
   read(queue: Id, region: Region, events: Events, into: ArrayBufferView): void;
   /** Starts a read into memory of the shim's; `into` is only measured. */
   startRead(queue: Id, region: Region, events: Events, into: ArrayBufferView): Id;
-  readHasEnded(read: Id): boolean;
+  /** Oldest first. */
+  endedReads(): Id[];
   /** Copies what a read that has ended got, and forgets it. */
   collectRead(read: Id, into: ArrayBufferView): void;
   waitForRead(read: Id): void;

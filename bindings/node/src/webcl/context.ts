@@ -19,13 +19,10 @@ export class WebCLContext extends WebCLObject {
   /** Makes a buffer that holds a copy of the start of `hostPtr`, or zeros. */
   createBuffer(memFlags: number, sizeInBytes: number, hostPtr?: ArrayBufferView | null): WebCLBuffer {
     const context = toHandle(this, "WebCLContext");
-    const id = addon().createBuffer(
-      context.id,
-      toUint(memFlags, "memFlags"),
-      toSize(sizeInBytes, "sizeInBytes", "INVALID_BUFFER_SIZE"),
-      toInitialData(hostPtr),
-    );
-    return new WebCLBuffer(new Handle("WebCLBuffer", id, [context]));
+    const flags = toUint(memFlags, "memFlags");
+    const size = toSize(sizeInBytes, "sizeInBytes", "INVALID_BUFFER_SIZE");
+    const id = addon().createBuffer(context.id, flags, size, toInitialData(hostPtr));
+    return new WebCLBuffer(new Handle("WebCLBuffer", id, [context], size));
   }
 
   /** Makes a queue on `device`, or on any of this context's devices that has the `properties`. */
@@ -41,7 +38,7 @@ export class WebCLContext extends WebCLObject {
     const context = toHandle(this, "WebCLContext");
     const flags = toUint(memFlags, "memFlags");
     const id = addon().createImage(context.id, flags, toImageDescriptor(descriptor), toInitialData(hostPtr));
-    return new WebCLImage(new Handle("WebCLImage", id, [context]));
+    return new WebCLImage(new Handle("WebCLImage", id, [context], addon().info(id, constants.MEM_SIZE) as number));
   }
 
   createProgram(source: string): WebCLProgram {

@@ -28,18 +28,23 @@ const INVALID = {
 
 export type Kind = keyof typeof INVALID;
 
-/** The objects in the addon's table, each with the token that cancels its finalizer. */
-const live = new Map<Id, object>();
+/** Below this, the memory behind an object is not worth telling the collector of. */
+const NOTABLE_BYTES = 1 << 14;
+
+/** The objects in the addon's table. Each entry is also the token that cancels the object's finalizer. */
+const live = new Map<Id, { bytes: number }>();
 
 const finalizer = new FinalizationRegistry<Id>((id) => {
-  live.delete(id);
   addon().forget(id);
+  retire(id);
 });
 
 function retire(id: Id): void {
-  const token = live.get(id);
-  if (token !== undefined) finalizer.unregister(token);
+  const entry = live.get(id);
+  if (entry === undefined) return;
   live.delete(id);
+  finalizer.unregister(entry);
+  if (entry.bytes >= NOTABLE_BYTES) addon().adjustMemory(-entry.bytes);
 }
 
 /** @internal The hidden state of a WebCL object. */
@@ -51,10 +56,13 @@ export class Handle {
     readonly id: Id,
     /** The objects that this one was made from. */
     readonly related: Handle[],
+    /** The device memory that it holds, so that the collector hurries if a program drops many. */
+    bytes = 0,
   ) {
-    const token = {};
-    live.set(id, token);
-    finalizer.register(this, id, token);
+    const entry = { bytes };
+    live.set(id, entry);
+    finalizer.register(this, id, entry);
+    if (bytes >= NOTABLE_BYTES) addon().adjustMemory(bytes);
   }
 
   get released(): boolean {

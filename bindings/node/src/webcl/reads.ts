@@ -10,54 +10,40 @@
 import { setTimeout } from "node:timers";
 import { addon, type Id } from "./addon";
 
-interface Read {
-  id: Id;
-  array: ArrayBufferView;
-}
-
 const POLL_MS = 4;
 
-/** In the order of their enqueueing. */
-let pending: Read[] = [];
-/** The same, by the memory that they will be copied to. */
-const byBuffer = new Map<ArrayBufferLike, Set<Read>>();
+/** The array of each read whose result is still to be copied. */
+const pending = new Map<Id, ArrayBufferView>();
 let timer: NodeJS.Timeout | undefined;
 
 export function trackRead(id: Id, array: ArrayBufferView): void {
-  const read = { id, array };
-  pending.push(read);
-  byBuffer.set(array.buffer, (byBuffer.get(array.buffer) ?? new Set<Read>()).add(read));
+  pending.set(id, array);
   timer ??= setTimeout(poll, POLL_MS).unref();
 }
 
 function poll(): void {
   deliverReads();
-  timer = pending.length === 0 ? undefined : setTimeout(poll, POLL_MS).unref();
+  timer = pending.size === 0 ? undefined : setTimeout(poll, POLL_MS).unref();
 }
 
 export function deliverReads(): void {
-  if (pending.length === 0) return;
-  // From the newest back, so that no read is found to have ended without those that it waited for.
-  const ended = new Set(pending.toReversed().filter(({ id }) => addon().readHasEnded(id)));
-  const reads = pending;
-  pending = reads.filter((read) => !ended.has(read));
-  for (const read of reads) if (ended.has(read)) deliver(read);
-}
-
-function deliver(read: Read): void {
-  const { buffer } = read.array;
-  const others = byBuffer.get(buffer);
-  if (others?.delete(read) && others.size === 0) byBuffer.delete(buffer);
-  addon().collectRead(read.id, read.array);
+  if (pending.size === 0) return;
+  for (const id of addon().endedReads()) {
+    const array = pending.get(id);
+    pending.delete(id);
+    if (array !== undefined) addon().collectRead(id, array);
+  }
 }
 
 /** The reads whose results are still to be copied into some part of `array`. */
 export function readsInto(array: ArrayBufferView): Id[] {
-  if (pending.length === 0) return [];
-  return [...(byBuffer.get(array.buffer) ?? [])].filter((read) => overlap(read.array, array)).map((read) => read.id);
+  const reads = [];
+  for (const [id, target] of pending) if (overlap(target, array)) reads.push(id);
+  return reads;
 }
 
 function overlap(a: ArrayBufferView, b: ArrayBufferView): boolean {
+  if (a.buffer !== b.buffer) return false;
   try {
     return a.byteOffset < b.byteOffset + b.byteLength && b.byteOffset < a.byteOffset + a.byteLength;
   } catch {

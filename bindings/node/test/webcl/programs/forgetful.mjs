@@ -20,16 +20,18 @@ function makeKernel(target) {
 const target = context.createBuffer(WebCL.MEM_READ_WRITE, 4);
 const kernel = makeKernel(target);
 
+// The collector must come unasked, because of the memory that the buffers hold.
 const data = new Uint8Array(64 * MEGABYTE).fill(1);
 const before = process.memoryUsage.rss();
-for (let round = 0; round < 8; round++) {
+for (let round = 0; round < 16; round++) {
   context.createBuffer(WebCL.MEM_READ_WRITE, data.length, data);
-  globalThis.gc();
-  await setTimeout(5);
+  await setTimeout(20);
 }
 const kept = (process.memoryUsage.rss() - before) / data.length;
 
+globalThis.gc();
+await setTimeout(20);
 const result = new Int32Array(1);
 queue.enqueueNDRangeKernel(kernel, 1, null, [1]);
 queue.enqueueReadBuffer(target, true, 0, 4, result);
-console.log(`${kept < 4 ? "freed" : `kept ${kept} buffers`}, and the kernel gave ${result[0]}`);
+console.log(`${kept < 8 ? "freed" : `kept ${kept} buffers`}, and the kernel gave ${result[0]}`);
