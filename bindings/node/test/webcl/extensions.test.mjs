@@ -100,7 +100,7 @@ test("reportFaults says where a kernel strayed", (t) => {
 test("loopBudget ends an endless launch, and never in silence", async (t) => {
   const { queue, build, buffer } = open(t, { loopBudget: 1000 });
   const kernel = setArgs(build("kernel void spin(global int *p) { while (p[0] == 0) p[1]++; }").createKernel("spin"), buffer(8));
-  const spent = "EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST";
+  const spent = "OUT_OF_RESOURCES";
 
   queue.enqueueNDRangeKernel(kernel, 1, null, [1]);
   throws(spent, () => queue.finish(), /loop budget/);
