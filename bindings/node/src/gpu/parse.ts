@@ -51,6 +51,7 @@ export class ParsedFunction {
         const program = tree as unknown as ES.Program;
         const node = soleFunction(program);
         if (node) return new ParsedFunction(name, text, node, program, before.length);
+        break;
       } catch (error) {
         if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
         firstError ??= error;

@@ -7,10 +7,17 @@ type Definition = (T: NumberType) => [result: string, parameters: string, ...bod
 
 const bits = (T: NumberType): string => (T === "float" ? "int" : "long");
 
+/** PoCL 3.1 miscompiles its rounding functions when their argument folds to NaN or is out of range. */
+const rounded = (name: string): string => `fabs(a) < 0x1p52f ? ${name}(a) : a`;
+const NEAREST = "n = fabs(x) < 0x1p23f ? rint(x) : x";
+
 const LIBRARY = {
+  floor: (T) => [T, `${T} a`, `return ${rounded("floor")};`],
+  ceil: (T) => [T, `${T} a`, `return ${rounded("ceil")};`],
+  trunc: (T) => [T, `${T} a`, `return ${rounded("trunc")};`],
   /** Devices may divide floats inexactly, and 6 / 3 must be 2. */
-  quotient: (T) => [T, `${T} a, ${T} b`, `${T} q = a / b, n = rint(q);`, "return n * b == a ? n : q;"],
-  root: (T) => [T, `${T} a`, `${T} r = sqrt(a), n = rint(r);`, "return n * n == a ? n : r;"],
+  quotient: (T) => [T, `${T} a, ${T} b`, `${T} x = a / b, ${NEAREST};`, "return n * b == a ? n : x;"],
+  root: (T) => [T, `${T} a`, `${T} x = sqrt(a), ${NEAREST};`, "return n * n == a ? n : x;"],
   floor_divide: (T) => [T, `${T} a, ${T} b`, "return a / b - (a % b != 0 && (a < 0) != (b < 0));"],
   ceil_divide: (T) => [T, `${T} a, ${T} b`, "return a / b + (a % b != 0 && (a < 0) == (b < 0));"],
   /** For whole numbers; `fmod` takes time in proportion to the quotient's exponent. */
@@ -41,7 +48,7 @@ const LIBRARY = {
     `${T} a, ${T} b`,
     `return a == b ? as_${T}(as_${bits(T)}(a) & as_${bits(T)}(b)) : a > b || a != a ? a : b;`,
   ],
-  round: (T) => [T, `${T} a`, `${T} n = floor(a);`, "return copysign(a - n >= 0.5f ? n + 1 : n, a);"],
+  round: (T) => [T, `${T} a`, `${T} n = ${rounded("floor")};`, "return copysign(a - n >= 0.5f ? n + 1 : n, a);"],
   sign: (T) => [T, `${T} a`, "return a > 0 ? 1 : a < 0 ? -1 : a;"],
   to_int32: (T) => [
     "int",

@@ -184,9 +184,8 @@ export class Scalars {
       case "floor":
       case "ceil":
       case "trunc":
-        return typed(values[0].whole ? operand(0) : call(operator, operand(0)));
       case "round":
-        return typed(values[0].whole ? operand(0) : unit.library("round", type, operand(0)));
+        return typed(values[0].whole ? operand(0) : unit.library(operator, type, operand(0)));
       case "fround":
         return { text: this.number(left, "float", signed), type: "float" };
       case "atan2":
@@ -233,7 +232,7 @@ export class Scalars {
   private roundedQuotient(rounding: Rounding, args: readonly Expression[], type: NumberType, signed: boolean): Code {
     if (isFloat(type)) {
       const quotient = this.quotient(args, signed, true);
-      return { ...quotient, text: call(rounding, quotient.text) };
+      return { ...quotient, text: this.unit.library(rounding, quotient.type as NumberType, quotient.text) };
     }
     const [a, b] = args.map((arg) => this.number(arg, type));
     const truncates =

@@ -68,10 +68,15 @@ export class Runtime {
     return array;
   }
 
-  /** For `for...of` and destructuring, to which a stray row is empty. */
+  /** For `for...of` and destructuring, to which a stray row is empty and a hole is zero. */
   iterable(value: unknown): unknown {
-    return value === 0 ? [] : value;
+    if (!hasFixedLength(value)) return value;
+    return Array.isArray(value) ? withoutHoles(value) : value || [];
   }
+}
+
+function* withoutHoles(array: readonly unknown[]): Generator {
+  for (const element of array) yield element ?? 0;
 }
 
 /** Prototypes that answer any missing index, by the number of dimensions below it. */
