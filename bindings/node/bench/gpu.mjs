@@ -29,7 +29,9 @@ if (!Number.isInteger(rounds) || rounds < 1) {
 
 /** @type {(size: number, phase: number) => Matrix} */
 const matrix = (size, phase) =>
-  Array.from({ length: size }, (_, y) => Float32Array.from({ length: size }, (_, x) => Math.sin(phase + x * 0.37 + y * 1.91)));
+  Array.from({ length: size }, (_, y) =>
+    Float32Array.from({ length: size }, (_, x) => Math.sin(phase + x * 0.37 + y * 1.91)),
+  );
 
 /** @type {Workload[]} */
 const WORKLOADS = [
@@ -138,7 +140,8 @@ function profileLaunches() {
     event.release();
     enqueueNDRangeKernel.call(this, kernel, rank, offset, size, local, null, (event = new WebCLEvent()));
   };
-  return () => (event.getProfilingInfo(WebCL.PROFILING_COMMAND_END) - event.getProfilingInfo(WebCL.PROFILING_COMMAND_START)) / 1e6;
+  return () =>
+    (event.getProfilingInfo(WebCL.PROFILING_COMMAND_END) - event.getProfilingInfo(WebCL.PROFILING_COMMAND_START)) / 1e6;
 }
 
 /**
@@ -190,7 +193,9 @@ const lastLaunch = profileLaunches();
 const ours = new GPU({ mode: "gpu" });
 const theirs = new (createRequire(import.meta.url)("gpu.js").GPU)({ mode: "cpu" });
 const devices = webcl.getPlatforms().flatMap((platform) => platform.getDevices());
-const context = webcl.createContext(devices.find((each) => each.getInfo(WebCL.DEVICE_TYPE) & WebCL.DEVICE_TYPE_GPU) ?? devices[0]);
+const context = webcl.createContext(
+  devices.find((each) => each.getInfo(WebCL.DEVICE_TYPE) & WebCL.DEVICE_TYPE_GPU) ?? devices[0],
+);
 
 console.log(`${cpus()[0].model}, Node.js ${process.versions.node}; milliseconds, best of ${rounds}\n`);
 console.log("| Kernel | gpu.js call | Our call | Speed-up | OpenCL C kernel | Our kernel | Ratio |");
@@ -212,7 +217,9 @@ for (const workload of WORKLOADS) {
     plain();
     return [...calls, lastLaunch(), ourLaunch];
   });
-  const [theirCall, ourCall, plainLaunch, ourLaunch] = [0, 1, 2, 3].map((at) => Math.min(...samples.map((sample) => sample[at])));
+  const [theirCall, ourCall, plainLaunch, ourLaunch] = [0, 1, 2, 3].map((at) =>
+    Math.min(...samples.map((sample) => sample[at])),
+  );
   const figures = [theirCall, ourCall, theirCall / ourCall, plainLaunch, ourLaunch, ourLaunch / plainLaunch];
   console.log(`| ${name} | ${figures.map((figure) => figure.toFixed(2)).join(" | ")} |`);
 }

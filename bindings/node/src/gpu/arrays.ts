@@ -65,7 +65,8 @@ export function nest<Row extends TypedArray | readonly number[]>(data: Row, shap
   const flat: TypedArray | readonly number[] = data;
   const rows = (start: number, depth: number): Nested<Row> => {
     const end = start + shape[depth];
-    if (depth === shape.length - 1) return ("subarray" in flat ? flat.subarray(start, end) : flat.slice(start, end)) as Row;
+    if (depth === shape.length - 1)
+      return ("subarray" in flat ? flat.subarray(start, end) : flat.slice(start, end)) as Row;
     const stride = product(shape.slice(depth + 1));
     return Array.from({ length: shape[depth] }, (_, index) => rows(start + index * stride, depth + 1));
   };

@@ -83,7 +83,11 @@ export class GPU {
    * Lets this instance's kernels call a function. The first API's parameter and return types are
    * accepted; types are inferred at each call.
    */
-  addFunction(source: AddedFunction, settings?: FunctionSettings | readonly string[] | null, returnType?: string | null): this;
+  addFunction(
+    source: AddedFunction,
+    settings?: FunctionSettings | readonly string[] | null,
+    returnType?: string | null,
+  ): this;
   addFunction(source: AddedFunction, settings?: unknown): this {
     this.#functions.set(...toAddedFunction(source, settings));
     return this;

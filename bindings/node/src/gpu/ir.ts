@@ -30,7 +30,6 @@ export interface Label {
 }
 
 /** `Math` functions of one argument that OpenCL has under the same name and meaning. */
-// prettier-ignore
 export const TRANSCENDENTALS = [
   "acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt", "cos", "cosh", "exp", "expm1",
   "log", "log10", "log1p", "log2", "sin", "sinh", "sqrt", "tan", "tanh",
@@ -41,7 +40,6 @@ export type Rounding = "floor" | "ceil" | "trunc";
 export type Comparison = "<" | "<=" | ">" | ">=" | "==" | "===";
 export type Bitwise = "&" | "|" | "^" | "<<" | ">>" | ">>>" | "imul" | "clz32";
 
-// prettier-ignore
 export type Operator =
   | "+" | "-" | "*" | "/" | "%" | "**" | "negate" | "number"
   | "abs" | "sign" | "min" | "max" | "round" | "fround" | "atan2" | "hypot"
@@ -68,7 +66,6 @@ export type Expression = ExpressionBody & { readonly at: Origin };
 export type Operation = Extract<Expression, { kind: "operation" }>;
 
 /** Constructors of local arrays. */
-// prettier-ignore
 export const ARRAY_TYPES = [
   "Array", "Float32Array", "Float64Array",
   "Int8Array", "Uint8Array", "Int16Array", "Uint16Array", "Int32Array", "Uint32Array",

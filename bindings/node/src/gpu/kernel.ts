@@ -18,7 +18,6 @@ import type { Texture } from "./texture";
 export type KernelOutput = Nested<FloatArray> | Texture;
 
 /** Setters for what only WebGL needed. */
-// prettier-ignore
 const WITHOUT_EFFECT = [
   "floatOutput", "floatTextures", "hardcodeConstants", "loopMaxIterations", "setArgumentTypes",
   "setDynamicArguments", "setDynamicOutput", "setFixIntegerDivisionAccuracy", "setImmutable",
@@ -84,7 +83,9 @@ export function createKernel(runner: Runner, settings: KernelSettings, gpu: GPU)
 
   const setOutput = setter((output: Size) => (runner.output = Object.freeze(toLengths(output, "output"))));
   const setConstants = setter((constants?: object | null) => (runner.constants = toObject(constants, "constants")));
-  const setFunctions = setter((functions?: readonly AddedFunction[]) => (runner.functions = toAddedFunctions(functions)));
+  const setFunctions = setter(
+    (functions?: readonly AddedFunction[]) => (runner.functions = toAddedFunctions(functions)),
+  );
   const setPipeline = setter((pipeline?: boolean) => (runner.pipeline = Boolean(pipeline)));
   const setPrecision = setter((precision?: KernelPrecision) => (runner.precision = toPrecision(precision)));
   const setDebug = setter((debug?: boolean) => (runner.debug = Boolean(debug)));
@@ -108,7 +109,9 @@ export function createKernel(runner: Runner, settings: KernelSettings, gpu: GPU)
     setOutput,
     setConstants,
     setFunctions,
-    addFunction: setter((source: AddedFunction, more?: FunctionSettings) => runner.functions.set(...toAddedFunction(source, more))),
+    addFunction: setter((source: AddedFunction, more?: FunctionSettings) =>
+      runner.functions.set(...toAddedFunction(source, more)),
+    ),
     setPipeline,
     setPrecision,
     setDebug,

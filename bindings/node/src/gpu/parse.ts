@@ -73,8 +73,7 @@ export class ParsedFunction {
   hoisted(node: ES.Function): Declared[] {
     const scope = this.scopes.find((each) => each.block === node && each.type === "function");
     return (scope?.variables ?? []).filter(
-      ({ defs }) =>
-        defs.length > 0 && defs.every((def) => def.type === "Variable" && def.parent.kind === "var"),
+      ({ defs }) => defs.length > 0 && defs.every((def) => def.type === "Variable" && def.parent.kind === "var"),
     );
   }
 
@@ -96,9 +95,7 @@ function soleFunction({ body }: ES.Program): ES.Function | undefined {
 
 export function isFunction(node: ES.Node): node is ES.Function {
   return (
-    node.type === "FunctionExpression" ||
-    node.type === "ArrowFunctionExpression" ||
-    node.type === "FunctionDeclaration"
+    node.type === "FunctionExpression" || node.type === "ArrowFunctionExpression" || node.type === "FunctionDeclaration"
   );
 }
 
@@ -135,11 +132,7 @@ export interface KernelSource {
  * The added function that a callee names through a module object, as bundlers write it:
  * `helpers.twice(x)` or `(0, helpers.twice)(x)`.
  */
-export function bundledName(
-  callee: ES.Node,
-  parsed: ParsedFunction,
-  source: KernelSource,
-): string | undefined {
+export function bundledName(callee: ES.Node, parsed: ParsedFunction, source: KernelSource): string | undefined {
   if (callee.type !== "MemberExpression" || callee.object.type !== "Identifier") return undefined;
   if (parsed.declared(callee.object) || callee.object.name === "Math") return undefined;
   const name = keyName(callee.property, callee.computed);

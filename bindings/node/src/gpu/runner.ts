@@ -66,7 +66,12 @@ export class Runner {
     if (this.session.ended) throw new Error("this kernel's GPU has been destroyed");
     this.checkArguments(args);
     const compiled = this.compile();
-    const call = { args, constants: new Map(Object.entries(this.constants)), output: this.output, precision: this.precision };
+    const call = {
+      args,
+      constants: new Map(Object.entries(this.constants)),
+      output: this.output,
+      precision: this.precision,
+    };
 
     if (this.policy !== "javascript") {
       try {
@@ -123,7 +128,7 @@ export class Runner {
     const { parsed } = this.kernel;
     if (parsed instanceof TranslationError) return;
     parsed.node.params.forEach((param, position) => {
-      if (param.type === "Identifier" && args[position] == null) {
+      if (param.type === "Identifier" && args[position] == null && parsed.declared(param)?.references.length) {
         throw new TypeError(`argument ${position + 1} of the kernel, \`${param.name}\`, is missing`);
       }
     });

@@ -9,7 +9,10 @@ function double(values) {
   return values[this.thread.x] * 2;
 }
 
-for (const [mode, gpu] of [["gpu", device], ["cpu", host]]) {
+for (const [mode, gpu] of [
+  ["gpu", device],
+  ["cpu", host],
+]) {
   describe(`in mode ${mode}`, () => {
     test("the first API", async () => {
       const first = new GPU();
@@ -29,7 +32,10 @@ for (const [mode, gpu] of [["gpu", device], ["cpu", host]]) {
         assert.deepEqual(await promise, Float32Array.of(4.5, 5.5));
       }
       await assert.rejects(first.executeKernel(), /argument 1 of the kernel, `values`, is missing/);
-      assert.deepEqual(kernel.dimensions([1]).constants({ offset: 1.5 }).loopMaxIterations(1)([1]), Float32Array.of(3.5));
+      assert.deepEqual(
+        kernel.dimensions([1]).constants({ offset: 1.5 }).loopMaxIterations(1)([1]),
+        Float32Array.of(3.5),
+      );
       assert.equal(first.createKernel(() => 7, { mode })().length, 1024);
       assert.equal((await first.executeKernel())[1023], 7);
       await first.destroy();
@@ -140,7 +146,9 @@ test("there is WebCL and no WebGL", () => {
 test("kernels and the program's own webcl leave each other alone", () => {
   const kernel = device.createKernel(double, { output: [2], precision: "double" });
   kernel([0.5, 1]);
-  const program = webcl.createContext().createProgram("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\nkernel void k(global double *p) {}");
+  const program = webcl
+    .createContext()
+    .createProgram("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\nkernel void k(global double *p) {}");
   assert.throws(() => program.build(), { name: "WEBCL_EXTENSION_NOT_ENABLED" });
   webcl.releaseAll();
   assert.deepEqual(kernel([0.5, 1]), Float64Array.of(1, 2));

@@ -29,7 +29,12 @@ const REFUSED = [
   ["return typeof a === 1;", "typeof a", /`typeof`/, 0],
   ["return Math.max(...a);", "...a", /spread element/, 3],
   ["return this.constants.missing;", "this.constants.missing", /no constant `missing`/, NaN],
-  ["class P { constructor() { this.v = 6; } } return new P().v;", "class P { constructor() { this.v = 6; } }", /class/, 6],
+  [
+    "class P { constructor() { this.v = 6; } } return new P().v;",
+    "class P { constructor() { this.v = 6; } }",
+    /class/,
+    6,
+  ],
 ];
 
 for (const [body, marked, words, result] of REFUSED) {
@@ -56,7 +61,9 @@ for (const [body, marked, words, result] of REFUSED) {
 }
 
 test("an error in an added function names it", () => {
-  const kernel = device.createKernel("function () { return label(); }", { functions: ['function label() { return "x"; }'] });
+  const kernel = device.createKernel("function () { return label(); }", {
+    functions: ['function label() { return "x"; }'],
+  });
   assert.throws(kernel, { functionName: "label", line: 1, column: 27 });
 });
 
@@ -67,7 +74,10 @@ test("a function that uses its closure keeps it, and stray reads are still zero"
   });
   assert.equal(kernel.mode, "cpu");
   assert.match(kernel.fallbackReason, /`scale` is not visible/);
-  assert.deepEqual(plain(kernel.setOutput([2, 2])([Float32Array.of(1)])), [[10, 0], [0, 0]]);
+  assert.deepEqual(plain(kernel.setOutput([2, 2])([Float32Array.of(1)])), [
+    [10, 0],
+    [0, 0],
+  ]);
   scale = 20;
   assert.equal(kernel([[1]])[0][0], 20);
 });
@@ -110,6 +120,10 @@ test("with no OpenCL, every mode runs in JavaScript", (t) => {
     const kernel = new GPU({ mode: "gpu" }).createKernel(function (a) { return a[this.thread.x] + 1; }, { output: [2], pipeline: true });
     console.log(JSON.stringify([GPU.supportWebCL(), kernel.mode, [...kernel(kernel([1])).toArray()], kernel.fallbackReason]));`;
   const env = { ...process.env, OCL_ICD_VENDORS: empty, OCL_ICD_FILENAMES: "" };
-  const output = execFileSync(process.execPath, ["-e", script], { env, cwd: new URL(".", import.meta.url), encoding: "utf8" });
+  const output = execFileSync(process.execPath, ["-e", script], {
+    env,
+    cwd: new URL(".", import.meta.url),
+    encoding: "utf8",
+  });
   assert.deepEqual(JSON.parse(output), [false, "cpu", [3, 2], "there is no OpenCL device"]);
 });

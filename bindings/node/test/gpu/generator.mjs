@@ -96,7 +96,10 @@ export function generateFunction(seed, fractions) {
   function loop(scope, depth) {
     const [counter, label] = [fresh("i"), fresh("loop")];
     const limit = pick([2, 3, 5, "n", "bytes.length", "x % 4"]);
-    const body = block({ ...scope, counters: [...scope.counters, counter, counter], loops: [...scope.loops, label] }, depth);
+    const body = block(
+      { ...scope, counters: [...scope.counters, counter, counter], loops: [...scope.loops, label] },
+      depth,
+    );
     return pick([
       `${label}: for (let ${counter} = ${pick([0, 1, -1])}; ${counter} < ${limit}; ${counter}++) ${body}`,
       `${label}: for (var ${counter} = ${limit}; ${counter} >= 0 && ${truth(scope, 0)}; ${counter} -= 2) ${body}`,
@@ -115,9 +118,14 @@ export function generateFunction(seed, fractions) {
       () => `${variable} ${pick(["+=", "-=", "*=", "^=", ">>>="])} ${value()};`,
       () => `${variable} += ${value()};`,
       () => `${array}[${index(scope, 1)}] ${pick(["=", "+="])} ${value()};`,
-      () => `${array} = ${choose(() => pick(scope.arrays), () => `[${value()}, ${pick(scope.arrays)}[0], ${leaf(scope)}]`)};`,
+      () =>
+        `${array} = ${choose(
+          () => pick(scope.arrays),
+          () => `[${value()}, ${pick(scope.arrays)}[0], ${leaf(scope)}]`,
+        )};`,
       () => `if (${variable} % 2 === 0) ${variable} = ${fractions ? `${variable} / 2` : `${variable} >> 1`};`,
-      () => `if (${truth(scope, 1)}) ${scope.loops.length > 0 ? `${pick(["break", "continue"])} ${pick(["", ...scope.loops])}` : scope.exit(scope)};`,
+      () =>
+        `if (${truth(scope, 1)}) ${scope.loops.length > 0 ? `${pick(["break", "continue"])} ${pick(["", ...scope.loops])}` : scope.exit(scope)};`,
     ];
     if (depth <= 0) return choose(...simple);
     const arm = () => `${statement(scope, depth - 1)} ${pick(["break;", "break;", ""])}`;
@@ -125,7 +133,8 @@ export function generateFunction(seed, fractions) {
       ...simple.slice(0, 4),
       () => `if (${truth(scope, 1)}) ${block(scope, depth - 1)} else ${block(scope, depth - 1)}`,
       () => `if (${truth(scope, 1)}) ${block(scope, depth - 1)}`,
-      () => `switch (${index(scope, 1)}) { case 0: ${arm()} ${pick(["default", "case 3"])}: ${arm()} case 1: case n: ${arm()} }`,
+      () =>
+        `switch (${index(scope, 1)}) { case 0: ${arm()} ${pick(["default", "case 3"])}: ${arm()} case 1: case n: ${arm()} }`,
       () => loop(scope, depth - 1),
       () => loop(scope, depth - 1),
     );
@@ -136,8 +145,20 @@ export function generateFunction(seed, fractions) {
   }
 
   const result = "return [a, b, c + p[1], d - q[0]]";
-  const outer = { variables: ["a", "b", "c", "d"], counters: ["x"], arrays: ["p", "q"], functions: [], loops: [], exit: () => result };
-  const nested = { ...outer, variables: ["u", "u", "d"], arrays: ["w", "q"], exit: (scope) => `return ${number(scope, 1)}` };
+  const outer = {
+    variables: ["a", "b", "c", "d"],
+    counters: ["x"],
+    arrays: ["p", "q"],
+    functions: [],
+    loops: [],
+    exit: () => result,
+  };
+  const nested = {
+    ...outer,
+    variables: ["u", "u", "d"],
+    arrays: ["w", "q"],
+    exit: (scope) => `return ${number(scope, 1)}`,
+  };
   const top = { ...outer, functions: ["nested"] };
   return `function (line, bytes, grid, n, m) {
     const x = this.thread.x;

@@ -106,7 +106,10 @@ export class Evaluator {
       if (outcome === "unclear") refuse(at, "a device cannot tell the types of these values apart");
       return outcome === "compare" ? TRUTH : exactly(outcome);
     }
-    return resultOf(operator, args.map((arg) => this.scalar(arg, state)));
+    return resultOf(
+      operator,
+      args.map((arg) => this.scalar(arg, state)),
+    );
   }
 
   outcomes(test: Expression, state: State): Outcomes {

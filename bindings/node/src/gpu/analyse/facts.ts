@@ -43,7 +43,7 @@ export class Facts {
    */
   web(definition: Definition): Definition {
     let root = definition;
-    for (let parent; (parent = this.parents.get(root)); ) root = parent;
+    for (let parent; (parent = this.parents.get(root));) root = parent;
     if (root !== definition) this.parents.set(definition, root);
     return root;
   }

@@ -63,7 +63,7 @@ class Analysis {
 
   run(): Facts {
     const growth = new Map<LocalArray, number>();
-    for (let settled = false; !settled; ) {
+    for (let settled = false; !settled;) {
       const before = new Map([...this.facts.localArrays.values()].map((array) => [array, array.element]));
       this.block(this.program.body, new Array(this.program.variableCount).fill(undefined));
       for (const { arrays, value } of this.stored.values()) {
@@ -143,7 +143,7 @@ class Analysis {
       return [again, joinStates(no, this.takeExit(label))];
     };
 
-    for (let head = entry; ; ) {
+    for (let head = entry; ;) {
       const [again, exit] = pass(head);
       const widened = known(joinStates(head, again, true));
       if (widened.some((binding, id) => binding !== head[id])) head = widened;
@@ -173,7 +173,11 @@ class Analysis {
     };
     this.facts.localArrays.set(statement, array);
     if (array.shape[0] !== shape[0]) refuse(statement.at, "the length of a local array must not change");
-    this.put(statement, [array], statement.values.map((value) => this.evaluator.scalar(value, state)));
+    this.put(
+      statement,
+      [array],
+      statement.values.map((value) => this.evaluator.scalar(value, state)),
+    );
 
     state.forEach((binding, id) => {
       if (binding?.value.kind !== "view" || !binding.value.arrays.includes(array)) return;
@@ -204,7 +208,10 @@ class Analysis {
   private result(expression: Expression, state: State): void {
     const value = this.evaluator.usable(expression, state);
     for (const lanes of value.kind === "view" ? this.evaluator.lengths(expression) : [0]) {
-      if (value.kind === "view" && (value.arrays[0].shape.length > value.indices.length + 1 || lanes < 2 || lanes > 4)) {
+      if (
+        value.kind === "view" &&
+        (value.arrays[0].shape.length > value.indices.length + 1 || lanes < 2 || lanes > 4)
+      ) {
         refuse(expression.at, "a kernel returns a number or an array of 2 to 4 numbers");
       }
       if ((this.facts.lanes ??= lanes) !== lanes) refuse(expression.at, "every result must have the same length");

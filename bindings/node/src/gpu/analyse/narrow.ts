@@ -74,7 +74,13 @@ export class Narrower {
       if (value?.kind !== "scalar") return;
       const within = (bound: number): number => Math.min(Math.max(bound, value.lo), value.hi) + 0;
       const types = value.types & ~UNDEFINED || value.types;
-      rebind(this.state, subject.variable, { ...value, types, nan: false, lo: within(Math.min(lo, hi)), hi: within(hi) });
+      rebind(this.state, subject.variable, {
+        ...value,
+        types,
+        nan: false,
+        lo: within(Math.min(lo, hi)),
+        hi: within(hi),
+      });
     } else if (subject.kind === "operation" && (subject.operator === "+" || subject.operator === "-")) {
       const [a, b] = subject.args.map(this.scalarOf);
       if (![a, b, this.scalarOf(subject)].every(isInteger)) return;
@@ -98,6 +104,7 @@ export class Narrower {
     const isZero = order === "==" ? other === 0 : order === "!=" && other === 1 && lo === 0 && hi === 1;
     if (!isZero || !factor || dividend.kind !== "read") return;
     const value = this.state[dividend.variable.id]?.value;
-    if (value?.kind === "scalar" && value.whole) rebind(this.state, dividend.variable, { ...value, factor: Math.abs(factor) });
+    if (value?.kind === "scalar" && value.whole)
+      rebind(this.state, dividend.variable, { ...value, factor: Math.abs(factor) });
   }
 }

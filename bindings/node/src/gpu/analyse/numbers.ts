@@ -48,7 +48,16 @@ export type Representation = (typeof REPRESENTATIONS)[number];
 
 export function integer(lo: number, hi: number): Scalar {
   // Adding zero turns a bound of -0 into 0.
-  return { kind: "scalar", types: NUMBER, whole: true, lo: lo + 0, hi: hi + 0, nan: false, negativeZero: false, factor: 1 };
+  return {
+    kind: "scalar",
+    types: NUMBER,
+    whole: true,
+    lo: lo + 0,
+    hi: hi + 0,
+    nan: false,
+    negativeZero: false,
+    factor: 1,
+  };
 }
 
 export const ZERO = integer(0, 0);

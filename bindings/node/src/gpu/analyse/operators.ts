@@ -197,7 +197,10 @@ function bitwise(operator: Bitwise, left: Scalar, right: Scalar): Scalar {
       if (operator === "^" && pointOf(b) === -1) return integer(~a.hi, ~a.lo);
       return a.lo >= 0 && b.lo >= 0 ? integer(0, 2 ** (32 - Math.clz32(a.hi | b.hi)) - 1) : INT32;
     case "<<":
-      return wrapped(corners((x, y) => x * 2 ** y, a, count), INT32);
+      return wrapped(
+        corners((x, y) => x * 2 ** y, a, count),
+        INT32,
+      );
     case ">>":
     case ">>>":
       return corners((x, y) => Math.floor(x / 2 ** y), a, count);

@@ -23,7 +23,12 @@ interface Piece {
 export type Operand =
   | { readonly kind: "scalar"; readonly input: Scalar | Unusable; readonly value: number }
   | { readonly kind: "resident"; readonly input: InputArray; readonly buffer: Buffer }
-  | { readonly kind: "rows"; readonly input: InputArray; readonly pieces: readonly Piece[]; readonly hasHoles: boolean };
+  | {
+      readonly kind: "rows";
+      readonly input: InputArray;
+      readonly pieces: readonly Piece[];
+      readonly hasHoles: boolean;
+    };
 
 const CONSTRUCTORS = {
   char: Int8Array,
@@ -64,8 +69,10 @@ export function inspect(value: unknown, what: string, precision: Precision, memo
     return { kind: "scalar", input: isReal ? REAL : exactly(value), value: Number(value) };
   }
   if (value instanceof Texture) return inspectTexture(value, memory);
-  if (value instanceof Input) return inspectRows([{ row: value.value, offset: 0 }], value.shape(), false, what, precision);
-  if (!isArray(value)) return unusable(`${what} is ${describe(value)}, and a device has only numbers, booleans and arrays`);
+  if (value instanceof Input)
+    return inspectRows([{ row: value.value, offset: 0 }], value.shape(), false, what, precision);
+  if (!isArray(value))
+    return unusable(`${what} is ${describe(value)}, and a device has only numbers, booleans and arrays`);
 
   // One level at a time, since the offsets depend on the longest row of each.
   const shape: number[] = [];
@@ -93,7 +100,13 @@ export function inspect(value: unknown, what: string, precision: Precision, memo
 
 function inspectTexture(texture: Texture, memory: Memory): Operand {
   const result = texture.result();
-  const input = (type: ElementType): InputArray => ({ kind: "input", shape: result.shape, ragged: false, type, element: REAL });
+  const input = (type: ElementType): InputArray => ({
+    kind: "input",
+    shape: result.shape,
+    ragged: false,
+    type,
+    element: REAL,
+  });
   if (result instanceof DeviceResult) {
     const buffer = result.bufferIn(memory);
     if (buffer) return { kind: "resident", input: input(result.type), buffer };
@@ -118,7 +131,8 @@ function inspectRows(pieces: Piece[], shape: number[], ragged: boolean, what: st
   const survey = new Survey();
   for (const { row } of pieces) {
     const stranger = survey.add(row);
-    if (stranger >= 0) return unusable(`${what} holds ${describe(row[stranger])}, and arrays on a device hold only numbers`);
+    if (stranger >= 0)
+      return unusable(`${what} holds ${describe(row[stranger])}, and arrays on a device hold only numbers`);
   }
   if (!survey.whole) return operand([precision.real, REAL], survey.hasHoles);
   const { lo, hi } = survey;

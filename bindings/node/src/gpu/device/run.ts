@@ -37,7 +37,11 @@ export function prepare(device: Device, translator: Translator, call: Call): Lau
 }
 
 /** The result is on its way when this returns; reading it waits. `user` stands for the kernel. */
-export function launch(device: Device, user: symbol, { translation, operands, output, precision }: Launch): DeviceResult {
+export function launch(
+  device: Device,
+  user: symbol,
+  { translation, operands, output, precision }: Launch,
+): DeviceResult {
   const { memory } = device;
   const shape = translation.lanes > 0 ? [...output.toReversed(), translation.lanes] : output.toReversed();
   if (product(shape) > INT_MAX) throw new DeviceUnavailable(`the result has more than ${INT_MAX} numbers`);

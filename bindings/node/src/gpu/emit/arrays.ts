@@ -198,8 +198,7 @@ export class Arrays {
     });
     // The validator refuses a constant subscript outside a declared array.
     const isPossible = ({ array }: Storage): boolean =>
-      array.kind === "input" ||
-      subscripts.every(({ range }, depth) => range.hi >= 0 && range.lo < array.shape[depth]);
+      array.kind === "input" || subscripts.every(({ range }, depth) => range.hi >= 0 && range.lo < array.shape[depth]);
 
     const routes = candidates.filter(isPossible).map((storage) => {
       const tests = selector ? [`${selector} == ${storage.id}`] : [];

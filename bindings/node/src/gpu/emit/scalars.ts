@@ -260,6 +260,8 @@ export class Scalars {
     if (operator === "<<") {
       return int(isSmall && result.lo >= 0 ? infix(a, "<<", count) : call("as_int", infix(unsigned, "<<", count)));
     }
-    return operator === ">>" || isSmall ? int(infix(a, ">>", count)) : { text: infix(unsigned, ">>", count), type: "uint" };
+    return operator === ">>" || isSmall
+      ? int(infix(a, ">>", count))
+      : { text: infix(unsigned, ">>", count), type: "uint" };
   }
 }

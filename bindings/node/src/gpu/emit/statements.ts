@@ -61,7 +61,11 @@ export class Statements {
     const [yes, no] = [this.block(then), this.block(otherwise)];
     if (no.length === 0) return [head, ...indent(yes), "}"];
     const isChain = otherwise.length === 1 && otherwise[0].kind === "if";
-    return [head, ...indent(yes), ...(isChain ? [`} else ${no[0]}`, ...no.slice(1)] : ["} else {", ...indent(no), "}"])];
+    return [
+      head,
+      ...indent(yes),
+      ...(isChain ? [`} else ${no[0]}`, ...no.slice(1)] : ["} else {", ...indent(no), "}"]),
+    ];
   }
 
   private loop({ test, body, update }: Loop): string[] {

@@ -21,7 +21,6 @@ export interface Rebuilt {
 }
 
 /** Any other free name may be a variable of the function's closure. */
-// prettier-ignore
 const STANDARD_GLOBALS = new Set([
   "Array", "BigInt", "Boolean", "Date", "Error", "Float32Array", "Float64Array", "Infinity", "Int16Array",
   "Int32Array", "Int8Array", "JSON", "Map", "Math", "NaN", "Number", "Object", "RangeError", "Set", "String",
@@ -39,7 +38,8 @@ export function rebuild(source: KernelSource): Rebuilt {
     if (!(parsed instanceof TranslationError)) {
       const rewriter = new Rewriter(parsed, source, link);
       const text = generate(rewriter.node(parsed.node, "value"));
-      if (!rewriter.needsClosure || !original) return new Function(rewriter.name, `return (${text});`)(runtime) as Runnable;
+      if (!rewriter.needsClosure || !original)
+        return new Function(rewriter.name, `return (${text});`)(runtime) as Runnable;
     }
     usesOriginals = true;
     return (original as Runnable).bind(runtime.context);
@@ -63,7 +63,13 @@ const number = (value: number): ES.Literal => ({ type: "Literal", value });
 
 function member(object: ES.Expression, key: string | number): ES.MemberExpression {
   const computed = typeof key === "number";
-  return { type: "MemberExpression", object, property: computed ? number(key) : identifier(key), computed, optional: false };
+  return {
+    type: "MemberExpression",
+    object,
+    property: computed ? number(key) : identifier(key),
+    computed,
+    optional: false,
+  };
 }
 
 function orElse(left: ES.Expression, right: ES.Expression): ES.Expression {
@@ -150,7 +156,9 @@ class Rewriter {
         return { ...copy, elements: copy.elements.map(orZero) };
       }
       case "VariableDeclarator":
-        return copy.id.type === "ArrayPattern" && copy.init ? { ...copy, init: this.call("iterable", copy.init) } : copy;
+        return copy.id.type === "ArrayPattern" && copy.init
+          ? { ...copy, init: this.call("iterable", copy.init) }
+          : copy;
       case "ForOfStatement":
         return { ...copy, right: this.call("iterable", copy.right) };
       case "Property":
@@ -169,7 +177,9 @@ class Rewriter {
     if (isFunction(node)) this.functionDepth++;
     const entries = Object.entries(node).map(([key, value]: [string, unknown]) => {
       const child = (each: unknown): unknown =>
-        typeof each === "object" && each !== null && "type" in each ? this.node(each as ES.Node, roleOf(node, key, role)) : each;
+        typeof each === "object" && each !== null && "type" in each
+          ? this.node(each as ES.Node, roleOf(node, key, role))
+          : each;
       return [key, Array.isArray(value) ? value.map(child) : child(value)];
     });
     if (isFunction(node)) this.functionDepth--;
@@ -189,7 +199,8 @@ class Rewriter {
     const { name } = node;
     const isBuiltIn = ["Math", "NaN", "Infinity", "undefined"].includes(name);
     if (!isBuiltIn && this.source.functions.has(name)) return this.added(name);
-    if (!isBuiltIn && this.source.constantNames.has(name)) return member(member(this.runtime("context"), "constants"), name);
+    if (!isBuiltIn && this.source.constantNames.has(name))
+      return member(member(this.runtime("context"), "constants"), name);
     if (!STANDARD_GLOBALS.has(name)) this.needsClosure = true;
     return node;
   }

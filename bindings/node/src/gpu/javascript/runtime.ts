@@ -38,7 +38,8 @@ class Element {
 
   set value(value: unknown) {
     const { array, index } = this;
-    const isStray = typeof index === "number" && !(Number.isInteger(index) && index >= 0 && index < (array?.length ?? 0));
+    const isStray =
+      typeof index === "number" && !(Number.isInteger(index) && index >= 0 && index < (array?.length ?? 0));
     if (!isStray || !hasFixedLength(array)) (array as unknown[])[index] = value;
   }
 }
@@ -98,6 +99,7 @@ export function zeroPadded(value: unknown): unknown {
   if (!isArray(value)) return value;
   let depth = 0;
   for (let first: unknown = value[0]; isArray(first) && depth < 3; first = first[0]) depth++;
-  const copy = depth > 0 ? Array.from<unknown, unknown>(value, zeroPadded) : Array.from<unknown, unknown>(value, (x) => x ?? 0);
+  const copy =
+    depth > 0 ? Array.from<unknown, unknown>(value, zeroPadded) : Array.from<unknown, unknown>(value, (x) => x ?? 0);
   return Object.setPrototypeOf(copy, zeroPrototype(depth));
 }

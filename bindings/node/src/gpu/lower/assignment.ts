@@ -59,9 +59,7 @@ export function lowerAssignment(b: Builder, { operator, left, right }: ES.Assign
     case "&&=":
     case "||=":
     case "??=":
-      return lowerLogical(b, operator.slice(0, -1) as ES.LogicalOperator, place.get(), () =>
-        place.set(lowerRight()),
-      );
+      return lowerLogical(b, operator.slice(0, -1) as ES.LogicalOperator, place.get(), () => place.set(lowerRight()));
     default: {
       const [old, operand] = b.sequence([place.get, lowerRight]);
       return place.set(binary(b, operator.slice(0, -1) as ES.BinaryOperator, old, operand));
@@ -133,8 +131,6 @@ function orDefault(b: Builder, value: Operand, fallback: ES.Expression): Operand
   if (value.kind === "constant") return value.value === undefined ? lowerOperand(b, fallback) : value;
   const result = b.variable();
   b.assign(result, value);
-  b.branch(b.operation("===", b.read(result), b.constant(undefined)), () =>
-    b.assign(result, lowerValue(b, fallback)),
-  );
+  b.branch(b.operation("===", b.read(result), b.constant(undefined)), () => b.assign(result, lowerValue(b, fallback)));
   return b.read(result);
 }

@@ -1,16 +1,7 @@
 /** The state of lowering: the statements so far, and the chain of calls being inlined. */
 
 import type * as ES from "estree";
-import type {
-  Expression,
-  ExpressionBody,
-  InputSlot,
-  Label,
-  Operator,
-  Origin,
-  Statement,
-  Variable,
-} from "../ir";
+import type { Expression, ExpressionBody, InputSlot, Label, Operator, Origin, Statement, Variable } from "../ir";
 import type { Declared, KernelSource, ParsedFunction } from "../parse";
 import { removeTailBreaks } from "./tail-breaks";
 
