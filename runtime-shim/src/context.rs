@@ -7,6 +7,7 @@ use crate::consts::{CONTEXT_DEVICES, CONTEXT_NUM_DEVICES};
 use crate::error::{Result, ensure, error};
 use crate::extension::Extensions;
 use crate::info::unknown_query;
+use crate::kernel::Concurrency;
 use crate::memory::{Allowance, Charge};
 use crate::object::{Registry, Release, Slot, identity, next_id};
 use crate::queue::Gate;
@@ -28,6 +29,7 @@ struct Inner {
     allowance: Arc<Allowance>,
     children: Registry,
     gate: Gate,
+    concurrency: Concurrency,
 }
 
 /// A device, as it was when the context was made.
@@ -40,6 +42,7 @@ pub(crate) struct Member {
 impl Release for Inner {
     fn release(&self) {
         self.children.release_all();
+        self.concurrency.forget_ended();
         self.raw.release();
     }
 }
@@ -76,6 +79,7 @@ impl Context {
             allowance: Allowance::new(memory, "the devices' memory"),
             children: Registry::default(),
             gate: Gate::default(),
+            concurrency: Concurrency::default(),
         });
         platform.root().contexts().add(&inner);
         Ok(Self(inner))
@@ -252,6 +256,10 @@ impl Context {
 
     pub(crate) fn gate(&self) -> &Gate {
         &self.0.gate
+    }
+
+    pub(crate) fn concurrency(&self) -> &Concurrency {
+        &self.0.concurrency
     }
 
     pub(crate) fn options(&self) -> &Options {

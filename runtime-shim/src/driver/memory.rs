@@ -1,4 +1,4 @@
-//! Buffers, images and samplers. No memory leaves this module with its old contents.
+//! Buffers, images and samplers. No memory that a page can read has its old contents.
 
 use std::ptr;
 
@@ -72,7 +72,7 @@ impl Mem {
     }
 
     /// A buffer in this one's context, for a caller that writes all of it before reading any.
-    pub(super) fn scratch(&self, size: usize) -> Result<Self> {
+    pub(crate) fn scratch(&self, size: usize) -> Result<Self> {
         let context =
             cl::get_mem_object_data(self.0, MEM_CONTEXT).map_err(failed("clGetMemObjectInfo"))?;
         Self::uninitialised(

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use webcl_rewriter::{KernelInfo, Variant};
+use webcl_rewriter::{AddressSpace, KernelInfo, Variant};
 
 use super::args::{Named, Value};
+use super::constants::{Constant, Copies};
 use super::range::Grid;
-use crate::Report;
 use crate::consts::{KERNEL_LOCAL_MEM_SIZE, KERNEL_WORK_GROUP_SIZE};
 use crate::driver::{self, WaitList};
 use crate::error::Result;
@@ -14,12 +14,14 @@ use crate::event::Work;
 use crate::memory::Storage;
 use crate::program::Executable;
 use crate::queue::Layout;
+use crate::{Queue, Report};
 
 /// The driver's objects that a launch's arguments name. While these are held, a release on
 /// another thread cannot free them.
 #[derive(Default)]
 pub(super) struct Resources {
     storage: Vec<Arc<Storage>>,
+    constants: Vec<Constant>,
     samplers: Vec<Arc<driver::Sampler>>,
 }
 
@@ -27,11 +29,23 @@ impl Resources {
     /// Lets go, keeping the room for the next launch.
     pub(super) fn clear(&mut self) {
         self.storage.clear();
+        self.constants.clear();
         self.samplers.clear();
     }
 }
 
+/// What a launch needs besides its arguments.
+#[derive(Clone, Copy)]
+pub(super) struct Setup {
+    pub(super) grid: Grid,
+    /// The kernel may write memory that it also has as `constant`.
+    pub(super) writes_constant: bool,
+}
+
 pub(super) struct Instance {
+    executable: Arc<Executable>,
+    /// The kernel's position in the manifest.
+    kernel: usize,
     pub(super) variant: Option<Variant>,
     /// The largest group that the driver takes for this form.
     pub(super) max_group: usize,
@@ -40,16 +54,20 @@ pub(super) struct Instance {
     pub(super) raw: driver::Kernel,
     /// For each argument, the stamp of the value that `raw` has; 0 for none.
     stamps: Vec<u64>,
+    copies: Copies,
 }
 
 impl Instance {
     pub(super) fn new(
-        executable: &Executable,
+        executable: &Arc<Executable>,
         kernel: usize,
         variant: Option<Variant>,
     ) -> Result<Self> {
         let raw = executable.kernel(kernel, variant.as_ref())?;
         Ok(Self {
+            executable: Arc::clone(executable),
+            kernel,
+            copies: Copies::default(),
             variant,
             max_group: raw.work_group_info(executable.device, KERNEL_WORK_GROUP_SIZE)? as usize,
             local_bytes: raw.work_group_info(executable.device, KERNEL_LOCAL_MEM_SIZE)?,
@@ -83,7 +101,15 @@ impl Instance {
                     if stale {
                         self.raw.set_mem(index, &storage.raw)?;
                     }
-                    held.storage.push(storage);
+                    if parameter.address_space == AddressSpace::Constant {
+                        held.constants.push(Constant {
+                            position,
+                            storage,
+                            size: object.size,
+                        });
+                    } else {
+                        held.storage.push(storage);
+                    }
                     object.size
                 }
                 Value::Sampler(sampler) => {
@@ -112,13 +138,24 @@ impl Instance {
     /// Launches the kernel, whose arguments are bound and `held`.
     pub(super) fn launch(
         &mut self,
-        (executable, kernel): (&Executable, usize),
-        grid: &Grid,
+        setup: &Setup,
         held: &mut Resources,
-        queue: &driver::Queue,
+        (queue, raw): (&Queue, &driver::Queue),
         waits: &WaitList<'_>,
     ) -> Result<Work> {
-        let status = match executable.kernels()[kernel].status_index {
+        let Self {
+            executable, kernel, ..
+        } = self;
+        let (info, grid) = (&executable.kernels()[*kernel], &setup.grid);
+        let start = |kernel: &driver::Kernel, waits: &WaitList<'_>| {
+            raw.launch(
+                kernel,
+                grid.dimensions,
+                (&grid.offset, &grid.global, grid.local.as_ref()),
+                waits,
+            )
+        };
+        let status = match info.status_index {
             Some(index) => {
                 let buffer = driver::Mem::buffer(&executable.context, &[0; Report::BYTES])?;
                 self.raw.set_mem(index as usize, &buffer)?;
@@ -126,27 +163,44 @@ impl Instance {
             }
             None => None,
         };
-        let launch = queue.launch(
-            &self.raw,
-            grid.dimensions,
-            (&grid.offset, &grid.global, grid.local.as_ref()),
-            waits,
-        )?;
+
+        let launch = if held.constants.is_empty() {
+            start(&self.raw, waits)?
+        } else if !setup.writes_constant
+            && let Some(alone) = queue.context().concurrency().alone()
+        {
+            alone.launch(|| start(&self.raw, waits))?
+        } else {
+            let in_order = queue.is_in_order().then(|| queue.id());
+            let copies = self.copies.fill(&held.constants, (raw, in_order), waits)?;
+            let mut filled = WaitList::default();
+            for (constant, (copy, event)) in held.constants.iter().zip(&copies) {
+                self.stamps[constant.position] = 0;
+                self.raw
+                    .set_mem(info.args[constant.position].index as usize, copy)?;
+                filled.push(event);
+            }
+            start(&self.raw, &filled)?
+        };
         if !held.samplers.is_empty() {
             // OpenCL has a command keep its memory objects alive, but PoCL's do not keep samplers.
-            queue.keep_for(&launch, std::mem::take(&mut held.samplers));
+            raw.keep_for(&launch, std::mem::take(&mut held.samplers));
         }
+
         let Some(buffer) = status else {
             return Ok(Work::Plain(launch));
         };
         let all = Layout::span(0, Report::BYTES);
-        let place = (&buffer, driver::Place::Buffer(all));
-        let status = queue.download(place, &all, &WaitList::of(&launch))?;
+        let status = raw.download(
+            (&buffer, driver::Place::Buffer(all)),
+            &all,
+            &WaitList::of(&launch),
+        )?;
         Ok(Work::Reporting {
             launch,
             status,
             program: Arc::clone(&executable.rewritten),
-            kernel,
+            kernel: *kernel,
         })
     }
 }

@@ -14,6 +14,8 @@ use crate::{FilterMode, driver};
 pub(super) struct Objects {
     /// No memory that the kernel may write is another argument's too.
     pub(super) distinct: bool,
+    /// Some of that memory is also a `constant` argument.
+    pub(super) writes_constant: bool,
     /// The bytes of the `local` arguments together.
     pub(super) local_bytes: u64,
 }
@@ -39,7 +41,8 @@ pub(super) fn check_objects(
     }
     check_constants(kernel, &memories, device)?;
     let objects = Objects {
-        distinct: check_aliases(&memories)?,
+        distinct: aliases(&memories).next().is_none(),
+        writes_constant: aliases(&memories).any(is_constant),
         local_bytes: local_argument_bytes(values),
     };
     check_local(kernel, kernel.local_bytes, objects, device)?;
@@ -132,26 +135,14 @@ fn check_constants(
     Ok(())
 }
 
-/// Returns whether all that the kernel may write is its own argument's alone.
-///
-/// A compiler may load from `constant` memory twice where the source does so once. If it changed
-/// between the two, the index that was checked would not be the one that is used.
-fn check_aliases(memories: &[(Named<'_>, &MemoryObject)]) -> Result<bool> {
-    let mut distinct = true;
-    for (written, memory) in memories.iter().filter(|(named, _)| named.1.written) {
-        for (other, _) in memories
+/// The arguments that share memory with another one which the kernel may write.
+fn aliases<'a>(memories: &[(Named<'a>, &MemoryObject)]) -> impl Iterator<Item = Named<'a>> {
+    let is_aliased = |(named, memory): &&(Named<'_>, &MemoryObject)| {
+        memories
             .iter()
-            .filter(|(named, other)| named.0 != written.0 && other.overlaps(memory))
-        {
-            ensure!(
-                !is_constant(*other),
-                InvalidKernelArgs,
-                "{other} is constant, and shares memory with {written}, which the kernel writes"
-            );
-            distinct = false;
-        }
-    }
-    Ok(distinct)
+            .any(|(other, theirs)| other.0 != named.0 && other.1.written && theirs.overlaps(memory))
+    };
+    memories.iter().filter(is_aliased).map(|(named, _)| *named)
 }
 
 /// The largest work-group whose private memory the device has room for; 0 if not even one

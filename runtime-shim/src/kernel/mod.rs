@@ -1,6 +1,7 @@
 //! `WebCLKernel`. Callers see the author's parameters only.
 
 mod args;
+mod constants;
 mod instance;
 mod limits;
 mod range;
@@ -12,6 +13,7 @@ use webcl_rewriter::ArgInfo as Parameter;
 
 pub use self::args::{Arg, ArgInfo, LocalMemory};
 use self::args::{Named, Value};
+pub(crate) use self::constants::Concurrency;
 pub use self::range::NdRange;
 use self::state::{State, Target};
 use crate::consts::*;
@@ -21,7 +23,7 @@ use crate::info::unknown_query;
 use crate::object::{Release, identity, lock, next_id};
 use crate::program::Executable;
 use crate::queue::Ticket;
-use crate::{Context, Device, DeviceType, Info, Program};
+use crate::{Context, Device, DeviceType, Info, Program, Queue};
 
 /// OpenCL 3.0's `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`.
 const DEVICE_PREFERRED_MULTIPLE: u32 = 0x1067;
@@ -208,18 +210,18 @@ impl Kernel {
         lock(&self.0.state).is_none()
     }
 
-    /// Launches on the `member`th device of `context`. Returns the launch's progress if it makes
+    /// Launches on the `member`th device of the context of `queue`. Returns the launch's progress if it makes
     /// a report.
     pub(crate) fn launch(
         &self,
-        context: &Context,
+        queue: &Queue,
         member: usize,
         range: &NdRange,
         ticket: Ticket<'_>,
     ) -> Result<Option<Arc<Progress>>> {
         self.with_state(|state| {
-            context.check_owns("the kernel", self.context())?;
-            state.launch(member, range, ticket)
+            queue.context().check_owns("the kernel", self.context())?;
+            state.launch(queue, member, range, ticket)
         })
     }
 

@@ -9,14 +9,14 @@ use std::sync::Arc;
 use webcl_rewriter::{Arg as Fact, KernelInfo, Launch, Variant};
 
 use super::args::Value;
-use super::instance::{Instance, Resources};
+use super::instance::{Instance, Resources, Setup};
 use super::limits::{self, Objects};
 use super::range::{Grid, NdRange};
-use crate::DeviceType;
 use crate::error::{Result, ensure, error};
 use crate::event::Progress;
 use crate::program::Executable;
 use crate::queue::Ticket;
+use crate::{DeviceType, Queue};
 
 /// A kernel on one device.
 pub(super) struct Target {
@@ -48,7 +48,7 @@ pub(super) struct State {
 struct Plan {
     member: usize,
     range: NdRange,
-    grid: Grid,
+    setup: Setup,
     instance: usize,
 }
 
@@ -167,48 +167,22 @@ impl State {
     /// Launches on the `member`th device. Returns the launch's progress if it makes a report.
     pub(super) fn launch(
         &mut self,
+        queue: &Queue,
         member: usize,
         range: &NdRange,
         ticket: Ticket<'_>,
     ) -> Result<Option<Arc<Progress>>> {
-        let target = self.targets[member].as_mut().ok_or_else(|| {
-            error!(
-                InvalidProgramExecutable,
-                "the program is not built for the queue's device"
-            )
-        })?;
-        let Plan { grid, instance, .. } = match self.plan {
+        let Plan {
+            setup, instance, ..
+        } = match self.plan {
             Some(plan) if plan.member == member && plan.range == *range => plan,
-            _ => {
-                let device = target.executable.device;
-                let mut grid = range.check(device, target.required_group())?;
-                let objects = match self.objects {
-                    Some((checked_for, objects)) if checked_for == member => objects,
-                    _ => limits::check_objects(target.info(), &self.values, device)?,
-                };
-                self.objects = Some((member, objects));
-                limits::fit_private(target.info(), &mut grid, device)?;
-                let instance = target.choose(&self.facts, objects, &grid)?;
-                limits::check_local(
-                    target.info(),
-                    target.instances[instance].local_bytes,
-                    objects,
-                    device,
-                )?;
-                *self.plan.insert(Plan {
-                    member,
-                    range: *range,
-                    grid,
-                    instance,
-                })
-            }
+            _ => self.make_plan(member, range)?,
         };
-
         let Target {
             executable,
             index,
             instances,
-        } = target;
+        } = target(&mut self.targets, member)?;
         let (info, index) = (&executable.kernels()[*index], *index);
         let reports = info.status_index.is_some();
         let progress = if let Some(clearance) = ticket.clearance() {
@@ -216,8 +190,8 @@ impl State {
             let result = instance
                 .bind(info, &self.values, &self.stamps, held)
                 .and_then(|()| {
-                    ticket.run(clearance, reports, |queue, waits| {
-                        instance.launch((executable, index), &grid, held, queue, waits)
+                    ticket.run(clearance, reports, |raw, waits| {
+                        instance.launch(&setup, held, (queue, raw), waits)
                     })
                 });
             held.clear();
@@ -225,13 +199,51 @@ impl State {
         } else {
             // The arguments may change before this runs, so it gets a driver kernel of its own.
             let mut own = Instance::new(executable, index, instances[instance].variant.clone())?;
-            let (executable, mut held) = (Arc::clone(executable), Resources::default());
+            let (queue, mut held) = (queue.clone(), Resources::default());
             own.bind(info, &self.values, &self.stamps, &mut held)?;
-            Some(ticket.hold(Box::new(move |queue, waits| {
-                own.launch((&executable, index), &grid, &mut held, queue, waits)
+            Some(ticket.hold(Box::new(move |raw, waits| {
+                own.launch(&setup, &mut held, (&queue, raw), waits)
             })))
         };
         self.last = Some((member, instance));
         Ok(progress.filter(|_| reports))
     }
+
+    fn make_plan(&mut self, member: usize, range: &NdRange) -> Result<Plan> {
+        let target = target(&mut self.targets, member)?;
+        let device = target.executable.device;
+        let mut grid = range.check(device, target.required_group())?;
+        let objects = match self.objects {
+            Some((checked_for, objects)) if checked_for == member => objects,
+            _ => limits::check_objects(target.info(), &self.values, device)?,
+        };
+        self.objects = Some((member, objects));
+        limits::fit_private(target.info(), &mut grid, device)?;
+        let instance = target.choose(&self.facts, objects, &grid)?;
+        limits::check_local(
+            target.info(),
+            target.instances[instance].local_bytes,
+            objects,
+            device,
+        )?;
+        let setup = Setup {
+            grid,
+            writes_constant: objects.writes_constant,
+        };
+        Ok(*self.plan.insert(Plan {
+            member,
+            range: *range,
+            setup,
+            instance,
+        }))
+    }
+}
+
+fn target(targets: &mut [Option<Target>], member: usize) -> Result<&mut Target> {
+    targets[member].as_mut().ok_or_else(|| {
+        error!(
+            InvalidProgramExecutable,
+            "the program is not built for the queue's device"
+        )
+    })
 }

@@ -94,16 +94,20 @@ impl Queue {
                 "the device does not support properties {bits:#x}"
             )
         })?;
+        let raw = Arc::new(driver::Queue::new(
+            &raw_context,
+            members[member].hardware,
+            bits,
+        )?);
+        context
+            .concurrency()
+            .admit(&raw, !properties.contains(QueueProperties::OUT_OF_ORDER))?;
         let inner = Arc::new(Inner {
             id: next_id(),
             context: context.clone(),
             member,
             properties,
-            raw: Slot::new(driver::Queue::new(
-                &raw_context,
-                members[member].hardware,
-                bits,
-            )?),
+            raw: Slot::new(raw),
             backlog: Arc::default(),
             reports: Mutex::default(),
         });
@@ -123,7 +127,7 @@ impl Queue {
     ) -> Result<()> {
         let ticket = Ticket::new(self, COMMAND_NDRANGE_KERNEL, events)?;
         let has_event = ticket.has_event();
-        if let Some(reporting) = kernel.launch(self.context(), self.0.member, &range, ticket)? {
+        if let Some(reporting) = kernel.launch(self, self.0.member, &range, ticket)? {
             lock(&self.0.reports).watch(reporting, has_event);
         }
         Ok(())
@@ -246,11 +250,11 @@ impl Queue {
             .ok_or_else(|| error!(InvalidCommandQueue, "the command queue has been released"))
     }
 
-    fn context(&self) -> &Context {
+    pub(crate) fn context(&self) -> &Context {
         &self.0.context
     }
 
-    fn is_in_order(&self) -> bool {
+    pub(crate) fn is_in_order(&self) -> bool {
         !self.0.properties.contains(QueueProperties::OUT_OF_ORDER)
     }
 }

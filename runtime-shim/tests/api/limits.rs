@@ -38,21 +38,52 @@ fn constant_arguments_are_counted() {
 }
 
 #[test]
-fn constant_memory_may_not_be_written_through_another_argument() {
+fn constant_memory_does_not_change_under_its_kernel() {
     let rig = Rig::new();
-    let source = "kernel void k(constant int *table, global const int *in, global int *out) { out[0] = table[0] + in[0]; }";
-    let whole = rig.buffer(&[3; 64]);
-    let part = |origin, size| whole.create_sub_buffer(ReadWrite, origin, size).unwrap();
-    let (table, out) = (part(0, 128), part(128, 128));
-    let kernel = rig.kernel(source, &[(&table).into(), (&table).into(), (&out).into()]);
-    rig.run(&kernel, 1);
-    assert_eq!(rig.contents::<i32>(&out)[0], 6);
-    for overlapping in [whole.clone(), out, part(0, 129)] {
-        kernel.set_arg(0, &overlapping).unwrap();
-        mentions(
-            &fails(rig.launch(&kernel, NdRange::new(ONE)), InvalidKernelArgs),
-            &["table", "out"],
-        );
+    // Each turn reads, as `constant`, the element that the turn before it wrote.
+    let source = "kernel void k(constant int *table, global int *out, int n) {
+        for (int i = 1; i < n; i++) out[i] = table[i - 1] + 1;
+    }";
+    let (whole, other) = (rig.zeros(256), rig.buffer(&[10, 20, 30]));
+    let out = whole.create_sub_buffer(ReadWrite, 128, 16).unwrap();
+    let same = whole.create_sub_buffer(ReadWrite, 128, 12).unwrap();
+    let kernel = rig.kernel(source, &[(&out).into(), (&out).into(), (&4).into()]);
+    for (table, expected) in [
+        (&out, [0, 1, 1, 1]),
+        (&out, [0, 1, 2, 2]),
+        (&other, [0, 11, 21, 31]),
+        (&same, [0, 1, 12, 22]),
+    ] {
+        kernel.set_arg(0, table).unwrap();
+        rig.run(&kernel, 1);
+        assert_eq!(rig.contents::<i32>(&out), expected);
+    }
+}
+
+#[test]
+fn another_queue_cannot_change_constant_memory_under_a_kernel() {
+    let rig = Rig::new();
+    let source = "kernel void k(constant int *table, global volatile int *changes, int n) {
+        int first = table[0];
+        // The index is always 0, but the compiler must load each time.
+        for (int i = 0; i < n; i++) changes[0] += table[changes[1]] != first;
+    }";
+    let (table, changes) = (rig.zeros(4), rig.zeros(8));
+    let kernel = rig.kernel(
+        source,
+        &[(&table).into(), (&changes).into(), (&20_000_000).into()],
+    );
+    // The first launch is made while the context has one queue, and the second when it has more.
+    for properties in [QueueProperties::NONE, QueueProperties::OUT_OF_ORDER] {
+        let launch = Event::new();
+        rig.queue
+            .enqueue_kernel(&kernel, NdRange::new(ONE), Events::signal(&launch))
+            .unwrap();
+        let writer = rig.context.create_queue(None, properties).unwrap();
+        for value in (1..).take_while(|_| launch.status().unwrap() > COMPLETE) {
+            writer.write(&table, &[value], NONE).unwrap();
+        }
+        assert_eq!(rig.contents::<i32>(&changes), [0, 0]);
     }
 }
 
