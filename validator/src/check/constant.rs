@@ -225,6 +225,7 @@ impl Checker<'_> {
     }
 
     /// A constant from its lanes, if they are all known.
+    #[inline]
     pub(super) fn known_lanes(&mut self, lanes: Option<Lanes>) -> Known {
         match lanes.as_deref() {
             None => Known::No,

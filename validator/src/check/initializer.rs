@@ -23,7 +23,7 @@ pub(crate) struct Filler {
     ty: TypeId,
     span: Span,
     /// The aggregates around the next subobject, outermost first.
-    path: Vec<Level>,
+    path: SmallVec<[Level; 1]>,
     parts: Vec<(u64, ExprId)>,
     /// The end of the furthest part. What starts there or later overrides nothing.
     filled: u64,
@@ -33,7 +33,6 @@ pub(crate) struct Filler {
     chosen: BTreeMap<(u64, RecordId), u64>,
     /// The elements so far, if the object is an array.
     length: u64,
-    has_excess: bool,
 }
 
 #[derive(Debug)]
@@ -66,13 +65,12 @@ impl Filler {
         Self {
             ty,
             span,
-            path: Vec::new(),
+            path: SmallVec::new(),
             parts: Vec::new(),
             filled: 0,
             overrides: Vec::new(),
             chosen: BTreeMap::new(),
             length: 0,
-            has_excess: false,
         }
     }
 
@@ -87,7 +85,9 @@ impl Filler {
 
     /// Returns to the innermost braces.
     fn leave_elided(&mut self) {
-        while self.path.pop_if(|level| level.brace.is_none()).is_some() {}
+        while self.path.last().is_some_and(|level| level.brace.is_none()) {
+            self.path.pop();
+        }
     }
 
     /// Makes the innermost level take the rest of its values in silence.
@@ -305,9 +305,9 @@ impl Checker<'_> {
                 _ => {}
             }
             if level.brace.is_some() {
-                if !std::mem::replace(&mut filler.has_excess, true) {
-                    self.excess(at.ty, span);
-                }
+                // Drivers drop the rest of the list, designators and all.
+                level.at = NOWHERE;
+                self.excess(at.ty, span);
                 return NOWHERE;
             }
             filler.path.pop();
@@ -316,7 +316,10 @@ impl Checker<'_> {
 
     #[cold]
     fn excess(&mut self, ty: TypeId, span: Span) {
-        let message = format!("this does not fit in {}, and is dropped", self.spelt(ty));
+        let message = format!(
+            "this does not fit in {}, and is dropped with what follows",
+            self.spelt(ty)
+        );
         self.report(Code::ExcessInitializer, span, message)
             .help("remove it, or make the object larger");
     }

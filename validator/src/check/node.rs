@@ -70,13 +70,14 @@ impl Checker<'_> {
     }
 
     /// Adds a value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span, known: Known) -> ExprId {
         self.add_node(kind, ty, span, known, None)
     }
 
     /// Adds a place, or a value if `place` is `None`.
-    #[inline]
+    /// Each caller knows its `kind`, so inlining leaves one arm of `height_below`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn add_node(
         &mut self,
         kind: ExprKind,
@@ -121,7 +122,7 @@ impl Checker<'_> {
         self.add(ExprKind::Null, ty, span, Known::address(None, 0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn height_below(&self, kind: &ExprKind) -> u32 {
         use ExprKind::*;
         let height = |expr: &ExprId| self.height(*expr);

@@ -8,31 +8,33 @@ use crate::hir::{ExprId, ExprKind, Scalar, Span};
 
 type Selection = SmallVec<[u8; 16]>;
 
-/// The lanes that `name` selects from a vector of `lanes`, or else what is wrong with it.
-fn select(name: &str, lanes: u8) -> Result<Selection, String> {
+/// The lanes that `name` spells out or, as `lo` and its kin do, implies for a vector of `lanes`.
+fn spelt_lanes(name: &[u8], lanes: u8) -> Option<Selection> {
     // A 3-vector is halved as if it had four lanes.
     let half = lanes.next_power_of_two() / 2;
-    let letters = |alphabet: &str, text: &str| -> Option<Selection> {
-        let lane = |letter| alphabet.find(letter).map(|lane| lane as u8);
-        text.chars().map(lane).collect()
+    let (letters, alphabet): (_, &[u8]) = match name {
+        b"lo" => return Some((0..half).collect()),
+        b"hi" => return Some((half..2 * half).collect()),
+        b"even" => return Some((0..half).map(|lane| 2 * lane).collect()),
+        b"odd" => return Some((0..half).map(|lane| 2 * lane + 1).collect()),
+        [b's' | b'S', digits @ ..] => (digits, b"0123456789abcdefABCDEF"),
+        [b'w'..=b'z', ..] => (name, b"xyzw"),
+        _ => (name, b"rgba"),
     };
-    let selection = match name {
-        "lo" => return Ok((0..half).collect()),
-        "hi" => return Ok((half..2 * half).collect()),
-        "even" => return Ok((0..half).map(|lane| 2 * lane).collect()),
-        "odd" => return Ok((0..half).map(|lane| 2 * lane + 1).collect()),
-        _ => match name.strip_prefix(['s', 'S']) {
-            Some(digits) => digits
-                .chars()
-                .map(|d| Some(d.to_digit(16)? as u8))
-                .collect(),
-            None => letters("xyzw", name).or_else(|| letters("rgba", name)),
-        },
-    };
-    let selection: Selection = selection.ok_or(
+    let mut selection = Selection::new();
+    for letter in letters {
+        let lane = alphabet.iter().position(|known| known == letter)? as u8;
+        selection.push(if lane < 16 { lane } else { lane - 6 });
+    }
+    Some(selection)
+}
+
+/// The lanes that `name` selects from a vector of `lanes`, or else what is wrong with it.
+fn select(name: &str, lanes: u8) -> Result<Selection, String> {
+    let selection = spelt_lanes(name.as_bytes(), lanes).ok_or(
         "lanes are named by `xyzw`, by `s` and hexadecimal digits, or by `lo`, `hi`, `even` and `odd`",
     )?;
-    if selection.iter().any(|&lane| lane >= lanes) {
+    if selection.iter().any(|&lane| lane >= lanes) && !matches!(name, "hi" | "odd") {
         return Err(match lanes {
             2..=4 => format!(
                 "its last lane is `{}`",
@@ -66,7 +68,7 @@ impl Checker<'_> {
                 return self.poison(span);
             }
         };
-        if text.starts_with(['r', 'g', 'b', 'a']) {
+        if matches!(text.as_bytes(), [b'r' | b'g' | b'b' | b'a', ..]) {
             let usual: String = lanes
                 .iter()
                 .map(|&lane| ['x', 'y', 'z', 'w'][lane as usize])
