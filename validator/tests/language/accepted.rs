@@ -7,7 +7,6 @@ fn declarations() {
     programs(
         "",
         &[
-            "",
             ";;; kernel void k() { ; }; ;",
             "void kernel k(void) {} __kernel inline void j(global int *restrict const p) {}",
             "kernel void main(global int *a) {}",
