@@ -189,12 +189,8 @@ impl<'a> Auditor<'a> {
             .lines()
             .next()
             .unwrap_or_default();
-        let counts = self
-            .parsed
-            .text(body.span)
-            .lines()
-            .take(3)
-            .any(|line| line.contains("_wcl_spend("));
+        // Under a budget, every loop counts its iterations instead.
+        let counts = self.parsed.text(body.span).contains("_wcl_spend(");
         let defended = first.starts_with("_wcl_progress =") || counts;
         if self.strict && !defended && test.and_then(constant) != Some(0) {
             self.object(span, "a loop that a compiler may assume to end");

@@ -163,6 +163,15 @@ impl Memory {
         }
     }
 
+    /// Whether a `ty` there would overlap its object, and yet be stray.
+    pub fn is_cut_or_misaligned(&self, pointer: Pointer, ty: &Type) -> bool {
+        let (Some(object), Some(offset)) = (pointer.object, pointer.offset) else {
+            return false;
+        };
+        let (size, width) = (self.objects[object].bytes.len() as i128, ty.size() as i128);
+        (1 - width..size).contains(&offset) && (offset + width > size || offset % width != 0)
+    }
+
     pub fn touch(&mut self, item: usize, byte: (usize, usize), touch: Touch) {
         let object = &mut self.objects[byte.0];
         if let Some(history) = object.history.get_mut(byte.1) {

@@ -147,6 +147,12 @@ impl Machine<'_> {
                 let mut places = self.places(base, mask)?;
                 for (place, index) in places.iter_mut().zip(self.evaluate(index, mask)?) {
                     place.select([Lane::chosen(&index, base.ty.lanes())].into_iter());
+                    // Whether the rest of the vector has to be inside too is left open.
+                    if let Some(pointer) = place.access.pointer.as_mut()
+                        && self.memory.is_cut_or_misaligned(*pointer, &place.ty)
+                    {
+                        pointer.offset = None;
+                    }
                 }
                 places
             }
