@@ -71,6 +71,10 @@ struct RunArgs {
     /// Timed launches of each form
     #[arg(long, default_value = "40")]
     rounds: NonZeroUsize,
+    /// Count the process's CPU time in place of device events: for tuning on a
+    /// CPU device while the machine is busy
+    #[arg(long)]
+    cpu_time: bool,
     /// What to compare with the unprotected kernel
     #[arg(long, value_enum, value_delimiter = ',', default_values_t = Form::COMPARED)]
     forms: Vec<Form>,
@@ -109,6 +113,9 @@ fn run(args: RunArgs) -> Result<()> {
     if args.cold > 0 && !args.forms.contains(&Form::Shim) {
         return Err("--cold times the shim, which --forms leaves out".into());
     }
+    if args.cpu_time && matches!(args.device, DeviceKind::Gpu) {
+        return Err("--cpu-time cannot see a GPU's work".into());
+    }
     let device = Device::open(args.device)?;
     let plan = Plan {
         scale: args.scale.unwrap_or(match args.device {
@@ -116,6 +123,7 @@ fn run(args: RunArgs) -> Result<()> {
             DeviceKind::Gpu => Scale::Gpu,
         }),
         rounds: args.rounds.get(),
+        cpu_time: args.cpu_time,
         forms: args.forms,
         cold_builds: args.cold,
         dump: args.dump,
@@ -124,6 +132,7 @@ fn run(args: RunArgs) -> Result<()> {
         device: device.name()?,
         driver: device.driver()?,
         rounds: plan.rounds,
+        cpu_time: plan.cpu_time,
         kernels: Vec::new(),
         enqueue: None,
         failures: Vec::new(),

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
+
 use crate::Result;
 use crate::cases::{self, Case};
 use crate::device::{Device, Loaded};
@@ -17,6 +19,8 @@ const WARM_UP: usize = 3;
 pub struct Plan {
     pub scale: Scale,
     pub rounds: usize,
+    /// Whether to count the process's CPU time, and not the device's events.
+    pub cpu_time: bool,
     /// The forms to run besides the unprotected one.
     pub forms: Vec<Form>,
     /// How often to time source to first result.
@@ -84,7 +88,11 @@ pub fn kernel(
         }
         for &(form, kernel) in &order {
             work.restore(device)?;
-            let time = kernel.time(device, &work).map_err(blame(form))?;
+            let start = ProcessTime::try_now()?;
+            let mut time = kernel.time(device, &work).map_err(blame(form))?;
+            if plan.cpu_time {
+                time = start.try_elapsed()?.as_secs_f64() * 1e6;
+            }
             if round >= WARM_UP {
                 times.entry(form).or_default().push(time);
                 variant_launches += usize::from(kernel.ran_variant());
@@ -182,6 +190,7 @@ mod tests {
         let plan = Plan {
             scale: Scale::Tiny,
             rounds: 2,
+            cpu_time: false,
             forms: forms.to_vec(),
             cold_builds: 0,
             dump: None,

@@ -48,6 +48,9 @@ pub struct Run {
     pub device: String,
     pub driver: String,
     pub rounds: usize,
+    /// Whether kernel times are the process's CPU time, and not from events.
+    #[serde(default)]
+    pub cpu_time: bool,
     pub kernels: Vec<KernelTimes>,
     pub enqueue: Option<EnqueueTimes>,
     /// Kernels that did not build or gave a wrong result. They have no times.

@@ -7,8 +7,9 @@ use crate::record::{Form, HostTimes, KernelTimes, Run};
 use crate::stats::{Ratio, geometric_mean, median};
 
 pub fn markdown(run: &Run) -> String {
+    let clock = if run.cpu_time { "; CPU time" } else { "" };
     let mut sections = vec![format!(
-        "### {}\n\nDriver {}; {} rounds.\n",
+        "### {}\n\nDriver {}; {} rounds{clock}.\n",
         run.device, run.driver, run.rounds
     )];
     if !run.kernels.is_empty() {
@@ -176,6 +177,7 @@ mod tests {
             device: "Device".to_owned(),
             driver: "1.0".to_owned(),
             rounds: 5,
+            cpu_time: false,
             kernels: vec![kernel("free", 2000.0, 5), kernel("slow", 8000.0, 0)],
             enqueue: None,
             failures: vec!["broken: no build".to_owned()],
