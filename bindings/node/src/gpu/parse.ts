@@ -7,8 +7,7 @@ import { TranslationError } from "./errors";
 
 export type { Declared };
 
-/** A kernel or added function as the user gave it. */
-export type Callable = (...args: never[]) => unknown;
+type Callable = (...args: never[]) => unknown;
 
 /** What goes around the text to make it an expression: first as a function, then as a method. */
 const WRAPPERS = [

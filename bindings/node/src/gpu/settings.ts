@@ -2,7 +2,7 @@
 
 import type { Size } from "./arrays";
 import { describe } from "./errors";
-import { type Callable, type UserFunction, userFunction } from "./parse";
+import { type UserFunction, userFunction } from "./parse";
 
 /** `"dev"` is `"cpu"`, and the names of GPU.js's own back ends are `"gpu"`. */
 export type Mode = "auto" | "gpu" | "cpu" | "dev" | "webgl" | "webgl2" | "headlessgl";
@@ -11,7 +11,7 @@ export type Mode = "auto" | "gpu" | "cpu" | "dev" | "webgl" | "webgl2" | "headle
 export type KernelPrecision = "single" | "double" | "unsigned";
 
 /** A function, or its text. */
-export type FunctionSource = Callable | string;
+export type FunctionSource = ((...args: never[]) => unknown) | string;
 
 /** Types are inferred at each call, so any that are given here are not used. */
 export interface FunctionSettings {

@@ -133,7 +133,7 @@ export class Scalars {
     const values = args.map(unit.facts.scalar);
     const result = unit.facts.scalar(expression);
     const common = this.typeOf(...values, result);
-    const type = signed && !isFloat(common) ? unit.exactFloat([...values, result]) : common;
+    const type = signed && !isFloat(common) ? unit.signedType([...values, result]) : common;
     const operand = (position: number): string => this.number(args[position], type, signed);
     const typed = (text: string): Code => ({ text, type });
 

@@ -2,6 +2,7 @@
 
 import type { Facts, Signature } from "../analyse/facts";
 import {
+  commonRepresentation,
   FLOAT_EXACT,
   isIntegral,
   magnitude,
@@ -89,10 +90,17 @@ export class Unit {
     return values.every((value) => magnitude(value) <= FLOAT_EXACT) ? this.precision.real : this.precision.wide;
   }
 
+  /** The type for integers whose -0 matters. Without doubles, large ones keep their digits and lose that. */
+  signedType(values: readonly Scalar[]): NumberType {
+    const type = this.exactFloat(values);
+    const isExact = type === "double" || values.every((value) => magnitude(value) <= FLOAT_EXACT);
+    return isExact ? type : this.type(commonRepresentation(values));
+  }
+
   /** The type that holds `value`, with its -0 if `signed`. */
   storageType(value: Scalar, signed: boolean): NumberType {
     const representation = representationOf(value);
-    return signed && isIntegral(representation) ? this.exactFloat([value]) : this.type(representation);
+    return signed && isIntegral(representation) ? this.signedType([value]) : this.type(representation);
   }
 
   name(hint: string): string {
