@@ -1,8 +1,9 @@
 // Makes seeded random calls with hostile values: node hostile.mjs FIRST_SEED SEEDS CALLS
 //
-// Each argument is usually plausible, so that calls get deep, and otherwise anything at all. A call
+// Arguments are plausible, so that calls get deep, but for up to two that are anything at all. A call
 // must return or throw a WebCLException; a TypeError is right only for a callback or a global work
 // size of the wrong type. Prints how often each method succeeded and each exception was thrown.
+// With WEBCL_TRACE=1 each call is printed before it is made, to find one that crashes.
 
 import { setImmediate } from "node:timers/promises";
 import { inspect } from "node:util";
@@ -79,6 +80,8 @@ const CHOICES = Object.entries(METHODS).flatMap(([owner, methods]) =>
 
 const NUMBERS = [0, -0, 1, -1, 0.5, 3, 255, 65536, 2 ** 31, -(2 ** 31), 2 ** 32 - 1, 2 ** 32, 2 ** 53 - 1, 2 ** 64, 1e308, NaN, Infinity];
 
+const isHugeButValid = (size) => typeof size === "number" && size > 255 && size < 2 ** 32;
+
 const tally = { succeeded: Object.fromEntries(CHOICES.map(({ owner, method }) => [`${owner}.${method}`, 0])), threw: {} };
 
 async function run(seed) {
@@ -92,7 +95,7 @@ async function run(seed) {
   const pick = (list) => list[below(list.length)];
   const listOf = (length, make) => Array.from({ length }, make);
 
-  const webcl = createWebCL({ reportFaults: seed % 2 === 0 });
+  const webcl = createWebCL({ reportFaults: seed % 2 === 0, memoryLimit: 1 << 24 });
   webcl.enableExtension("WEBCL_validation_info");
   const objects = [webcl, webcl.getPlatforms()[0], webcl.getPlatforms()[0].getDevices()[0]];
   const views = [];
@@ -109,15 +112,16 @@ async function run(seed) {
     const sampler = context.createSampler(true, WebCL.ADDRESS_REPEAT, WebCL.FILTER_LINEAR);
     [buffer, Int32Array.of(pick(NUMBERS))].forEach((arg, index) => poke.setArg(index, arg));
     [to, from, sampler, Uint32Array.of(16), Int32Array.of(pick(NUMBERS))].forEach((arg, index) => paint.setArg(index, arg));
-    const [queue, event] = [context.createCommandQueue(null, WebCL.QUEUE_PROFILING_ENABLE), new WebCLEvent()];
-    queue.enqueueMarker(event);
-    objects.splice(3, Infinity, context, queue, event, program, poke, paint, buffer, other, from, to, sampler);
+    const queues = [0, WebCL.QUEUE_PROFILING_ENABLE].map((properties) => context.createCommandQueue(null, properties));
+    const events = listOf(2, () => new WebCLEvent());
+    events.forEach((event, index) => queues[index].enqueueMarker(event));
+    objects.splice(3, Infinity, context, ...queues, ...events, program, poke, paint, buffer, other, from, to, sampler);
   }
 
   // Early objects are the likeliest to be valid together.
   const instanceOf = (name) => {
     const all = objects.filter((object) => object instanceof api[name]);
-    return below(3) === 0 ? pick(all) : pick(all.slice(0, 2));
+    return below(6) === 0 ? pick(all) : pick(all.slice(0, 2));
   };
   const keep = (list, item) => (list.push(item), item);
 
@@ -128,22 +132,22 @@ async function run(seed) {
     capacity: () => pick([4, 256, 512]),
     descriptor: () => ({ width: value("size"), height: value("size"), rowPitch: value("pitch"), channelType: pick([undefined, WebCL.FLOAT, value("UNORM_")]), channelOrder: pick([undefined, WebCL.R, WebCL.RGB, WebCL.BGRA]) }),
     devices: () => pick([null, [value("WebCLDevice")]]),
-    event: () => pick([null, keep(objects, new WebCLEvent())]),
+    event: () => (below(2) === 0 ? null : keep(objects, new WebCLEvent())),
     events: () => (below(2) === 0 ? null : listOf(below(3), () => value("WebCLEvent"))),
     extension: () => pick(["KHR_fp64", "KHR_fp16", "WEBCL_system_info", "cl_khr_spir"]),
     launchGroup: () => pick([null, [1]]),
-    launchOffset: () => pick([null, [value("offset")]]),
-    launchSize: () => [pick([1, 4, 0, -1, 2 ** 32])],
+    launchOffset: () => pick([null, [128]]),
+    launchSize: () => [pick([1, 4])],
     name: () => pick(["poke", "paint"]),
     offset: () => pick([0, 0, 4, 128]),
     one: () => 1,
     options: () => pick([null, "", "-w", "-D", "-D at=at", "-I /", "-D\0"]),
-    origin2: () => listOf(2, () => value("small")),
+    origin2: () => listOf(2, () => pick([0, 0, 4])),
     origin3: () => listOf(3, () => value("small")),
-    pitch: () => pick([0, 0, 0, 16, 64]),
+    pitch: () => pick([0, 0, 0, 0, 0, 0, 16, 64]),
     region2: () => listOf(2, () => value("size")),
     region3: () => listOf(3, () => value("size")),
-    size: () => pick([1, 4, 4, 8]),
+    size: () => pick([1, 4, 4, 4, 8]),
     small: () => pick([0, 0, 1, 2, 3, 4]),
     source: () => pick(SOURCES),
     status: () => pick([0, 0, 0, -1]),
@@ -166,12 +170,18 @@ async function run(seed) {
   }
 
   function value(kind) {
-    // Lists that are merely long make for launches that are valid, and take hours.
-    if (kind === "launchSize") return below(12) === 0 ? pick([null, [], {}, [NaN], objects]) : plausible.launchSize();
-    if (below(14) === 0) return hostile();
     if (kind in plausible) return plausible[kind]();
     if (kind in METHODS) return instanceOf(kind);
     return WebCL[pick(Object.keys(WebCL).filter((name) => name.startsWith(kind)))];
+  }
+
+  /** Puts a hostile value in place of an argument, or of one of its elements or fields. */
+  function spoil(parent) {
+    const key = pick(Object.keys(parent));
+    const child = parent[key];
+    const hasParts = Array.isArray(child) ? child.length > 0 && child.length < 5 : child?.width !== undefined;
+    if (hasParts && below(3) > 0) spoil(child);
+    else parent[key] = typeof child === "number" && below(2) === 0 ? pick(NUMBERS) : hostile();
   }
 
   function step() {
@@ -179,10 +189,10 @@ async function run(seed) {
     const receiver = instanceOf(owner);
     if (receiver === undefined) return;
     const args = kinds.map(value);
-    // Likewise, memory objects of gigabytes are valid and only slow.
-    const extents = { createBuffer: [args[1]], createImage: [args[1]?.width, args[1]?.height] }[method] ?? [];
-    if (extents.some((extent) => typeof extent === "number" && extent > 1 << 20 && extent <= 2 ** 32)) return;
-    if (process.env.WEBCL_TRACE) console.error(seed, owner, method, inspect(args, { depth: 1, maxArrayLength: 4, breakLength: Infinity }));
+    for (let count = pick([0, 0, 1, 1, 1, 2]); count > 0 && args.length > 0; count--) spoil(args);
+    // A launch of billions of work-items is valid, and only slow.
+    if (method === "enqueueNDRangeKernel" && Array.isArray(args[3]) && args[3].slice(0, 3).some(isHugeButValid)) return;
+    if (process.env.WEBCL_TRACE) console.error(seed, owner, method, inspect(args, { depth: 1, maxArrayLength: 12, breakLength: Infinity }));
     try {
       const result = receiver[method](...args);
       tally.succeeded[`${owner}.${method}`] += 1;
@@ -198,9 +208,9 @@ async function run(seed) {
   }
 
   for (let call = 0; call < calls; call++) {
-    if (call % 1000 === 0) startAfresh();
+    if (call % 500 === 0) startAfresh();
     step();
-    if (below(50) === 0) pick(objects).release?.();
+    if (below(100) === 0) pick(objects).release?.();
     if (below(50) === 0 && views.length > 0) {
       const [{ buffer }] = views.splice(below(views.length), 1);
       structuredClone(buffer, { transfer: [buffer] });

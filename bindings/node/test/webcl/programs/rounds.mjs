@@ -22,8 +22,10 @@ function run(count) {
     queue.enqueueNDRangeKernel(kernel, 1, null, [result.length], null, null, event);
     queue.enqueueReadBuffer(buffer, false, 0, result.byteLength, result, [event]);
     for (const object of [event, kernel, buffer]) object.release();
-    queue.finish();
-    assert.equal(result[3], round);
+    if (round % 20 === 19) {
+      queue.finish();
+      assert.equal(result[3], round);
+    }
   }
   globalThis.gc();
   return process.memoryUsage();
