@@ -110,7 +110,8 @@ impl Writer<'_> {
                 )
             }
             Type::Vector(scalar, lanes) => {
-                let mut order: Vec<usize> = (0..*lanes).collect();
+                // Oclgrind takes lane 11 of any shuffle for uninitialised.
+                let mut order: Vec<usize> = (0..*lanes).filter(|&lane| lane != 11).collect();
                 self.dice.0.shuffle(&mut order);
                 order.truncate(self.dice.between(1, (*lanes).min(3)));
                 let name: String = match lanes {

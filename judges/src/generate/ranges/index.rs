@@ -109,7 +109,7 @@ impl Writer<'_> {
         } else {
             self.bound()
         };
-        match self.dice.below(24) {
+        match self.dice.below(29) {
             0..=3 => left.apply("+", &right),
             4 | 5 => left.apply("-", &right),
             6 => right.apply("-", &left),
@@ -144,7 +144,56 @@ impl Writer<'_> {
                 let (condition, scalar) = (self.condition(), left.apply("+", &right).scalar);
                 Term::new(format!("({condition} ? {left} : {right})"), scalar)
             }
+            20 | 21 => self.truth_value(),
+            22 | 23 => self.partner(&left),
+            24 => {
+                let (a, b) = (left.cast(Scalar::Int), right.cast(Scalar::Int));
+                let vector = self.dice.pick(&[
+                    format!("((int2)({a}, {b})).yx + (int2)(1, m)"),
+                    format!("min((int2)({b}, {a}), (int2)(n, 3))"),
+                    format!("(int2)({a}) * (int2)({b}, 2)"),
+                ]);
+                Term::new(
+                    format!("({vector}).{}", self.dice.word("x | y")),
+                    Scalar::Int,
+                )
+            }
             _ => self.function(&left, &right),
+        }
+    }
+
+    pub(super) fn truth_value(&mut self) -> Term {
+        let first = self.condition();
+        let text = match self.dice.below(4) {
+            0 => format!(
+                "(({first}) {} ({}))",
+                self.dice.pick(&["&", "|", "&&", "||"]),
+                self.condition()
+            ),
+            1 => format!("(({first}) ? 0 : ({}))", self.condition()),
+            _ => format!("({first})"),
+        };
+        Term::new(text, Scalar::Int)
+    }
+
+    /// The index arithmetic of sorting networks and FFTs.
+    fn partner(&mut self, index: &Term) -> Term {
+        let span = if self.dice.percent(50) {
+            self.bound()
+        } else {
+            self.variable()
+        };
+        let rest = match self.dice.percent(60) {
+            true => index.apply("&", &span.apply("-", &self.constant("1"))),
+            false => index.apply("%", &span),
+        };
+        let pair = index
+            .apply("*", &self.constant("2 | 2 | 1 | 4"))
+            .apply("-", &rest);
+        if self.dice.percent(50) {
+            pair.apply("+", &span)
+        } else {
+            pair
         }
     }
 
@@ -249,6 +298,7 @@ impl Writer<'_> {
                 "{} {op} {bound}",
                 subject.cast(self.dice.pick(&Scalar::INTEGERS))
             ),
+            9 if self.dice.percent(50) => format!("{}{subject}", self.dice.pick(&["!", "!!"])),
             _ => format!("{subject} {op} {bound}"),
         }
     }

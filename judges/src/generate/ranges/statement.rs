@@ -65,7 +65,7 @@ impl Writer<'_> {
             return self.access(buffer);
         }
         let onward = |writer: &mut Self| writer.approach(buffer, depth - 1);
-        match self.dice.below(16) {
+        match self.dice.below(18) {
             0..=2 => {
                 let (scalar, depth) = (self.dice.pick(&COUNTERS), self.dice.between(1, 2));
                 let value = self.term(depth);
@@ -114,6 +114,18 @@ impl Writer<'_> {
                 });
             }
             9 => self.walk(buffer),
+            10 => {
+                // A test whose result is kept, and acted on after its operands may have changed.
+                let (subject, test) = (self.variable(), self.truth_value());
+                let flag = self.declare(Scalar::Int, &test.text);
+                self.terms.pop();
+                if self.dice.percent(40) {
+                    self.disturb(&subject);
+                }
+                let sense = self.dice.pick(&["", "", "!"]);
+                self.block(&format!("if ({sense}{flag}) {{"), onward);
+            }
+            11 => self.sweep(onward),
             _ => self.repeat(onward),
         }
     }
@@ -247,6 +259,45 @@ impl Writer<'_> {
         onward.into_iter().for_each(|after| after(self));
     }
 
+    /// The loop of a scan: one variable halves while another doubles or toggles.
+    fn sweep(&mut self, onward: impl FnOnce(&mut Self)) {
+        let (bound, scalar) = (self.bound(), self.dice.pick(&[Scalar::Int, Scalar::UInt]));
+        let (down, counter) = (self.dice.percent(50), Term::new(self.name('i'), scalar));
+        let other = self.declare(scalar, if down { "1" } else { &bound.text });
+        let header = match down {
+            true => {
+                format!("for ({scalar} {counter} = {bound}; {counter} > 0; {counter} >>= 1) {{")
+            }
+            false => {
+                format!("for ({scalar} {counter} = 1; {counter} < {bound}; {counter} *= 2) {{")
+            }
+        };
+        let change = format!(
+            "{other} {};",
+            self.dice.word(if down {
+                "*= 2 | <<= 1 | ^= 1 | += 3"
+            } else {
+                ">>= 1 | /= 2 | ^= 1"
+            })
+        );
+        let (early, after) = (self.dice.percent(50), self.dice.percent(20));
+        let mut onward = Some(onward);
+        self.block(&header, |writer| {
+            writer.terms.push(counter);
+            if early {
+                writer.text.line(&change);
+            }
+            onward
+                .take_if(|_| !after)
+                .into_iter()
+                .for_each(|inside| inside(writer));
+            if !early {
+                writer.text.line(&change);
+            }
+        });
+        onward.into_iter().for_each(|after| after(self));
+    }
+
     /// Reaches the buffer through a pointer that moves.
     fn walk(&mut self, buffer: &Buffer) {
         let (p, pointer, name) = (self.name('p'), buffer.pointer_type(), &buffer.name);
@@ -363,6 +414,20 @@ impl Writer<'_> {
                 buffer,
                 &format!("{name}[{}{}]", self.variable(), self.dice.word("++ | --")),
             ),
+            10 => {
+                // Rows a pitch in bytes apart, which may or may not keep elements aligned.
+                let (row, pitch) = (
+                    self.variable(),
+                    self.dice.word("n | m | u | (n * 2) | (m * 4) | (n * 16)"),
+                );
+                touch(
+                    buffer,
+                    &format!(
+                        "(({pointer})(({} char *){name} + {row} * {pitch}))[{index}]",
+                        buffer.space
+                    ),
+                )
+            }
             _ => touch(buffer, &format!("{name}[{index}]")),
         };
         self.text.line(line);
