@@ -78,6 +78,8 @@ impl ArgInfo {
             name: parameter.name.clone(),
             type_name: parameter.type_name.trim_end_matches(['*', ' ']).to_owned(),
             address_qualifier: match parameter.address_space {
+                // An image's pixels are global, but its parameter has no qualifier.
+                _ if parameter.kind == ArgKind::Image => "private",
                 AddressSpace::Global => "global",
                 AddressSpace::Constant => "constant",
                 AddressSpace::Local => "local",

@@ -57,7 +57,7 @@ fn a_program_shows_only_what_its_author_wrote() {
             "constant none float4 c",
             "local none uint l",
             "private none ulong n",
-            "global write_only image2d_t i",
+            "private write_only image2d_t i",
             "private none sampler_t s"
         ]
     );

@@ -2,7 +2,7 @@ import { addon, type Events } from "./addon";
 import { schedule } from "./callbacks";
 import type { Answer } from "./constants";
 import type { WebCLContext } from "./context";
-import { isSequence, toCoordinates, toOptionalCallback, toSize, toSizes, toUint } from "./convert";
+import { isSequence, toCoordinates, toList, toOptionalCallback, toSize, toSizes, toUint } from "./convert";
 import type { WebCLCallback, WebCLEvent } from "./event";
 import type { WebCLFault } from "./fault";
 import type { WebCLKernel } from "./kernel";
@@ -18,6 +18,12 @@ type WaitList = Iterable<WebCLEvent> | null;
 interface QueueInfo {
   QUEUE_CONTEXT: WebCLContext;
   QUEUE_DEVICE: WebCLDevice;
+}
+
+function toGroupSize(localWorkSize: unknown): number[] {
+  return toList(localWorkSize, "localWorkSize", "INVALID_WORK_GROUP_SIZE", (size, what) =>
+    toSize(size, what, "INVALID_WORK_ITEM_SIZE"),
+  );
 }
 
 function toWaitList(eventWaitList: unknown): number[] {
@@ -280,7 +286,7 @@ export class WebCLCommandQueue extends WebCLObject {
       dimensions: toUint(workDim, "workDim", "INVALID_WORK_DIMENSION"),
       offset: globalWorkOffset == null ? undefined : toSizes(globalWorkOffset, "globalWorkOffset", "INVALID_GLOBAL_OFFSET"),
       global: toSizes(globalWorkSize, "globalWorkSize", "INVALID_GLOBAL_WORK_SIZE"),
-      local: localWorkSize == null ? undefined : toSizes(localWorkSize, "localWorkSize", "INVALID_WORK_GROUP_SIZE"),
+      local: localWorkSize == null ? undefined : toGroupSize(localWorkSize),
     };
     addon().launch(queue.id, kernelId, range, toEvents(queue, eventWaitList, event));
   }

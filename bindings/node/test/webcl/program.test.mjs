@@ -108,7 +108,7 @@ test("kernels", async (t) => {
   await t.test("getArgInfo", () => {
     const kernel = program.createKernel("kinds");
     assert.deepEqual(kernel.getArgInfo(0), { name: "out", typeName: "float4", addressQualifier: "global", accessQualifier: "none" });
-    assert.deepEqual([1, 2, 5].map((index) => kernel.getArgInfo(index).addressQualifier), ["constant", "local", "private"]);
+    assert.deepEqual([1, 2, 3, 5].map((index) => kernel.getArgInfo(index).addressQualifier), ["constant", "local", "private", "private"]);
     assert.equal(kernel.getArgInfo(3).accessQualifier, "read_only");
     assert.equal(kernel.getArgInfo(4).typeName, "sampler_t");
     for (const index of [6, -1]) throws("INVALID_ARG_INDEX", () => kernel.getArgInfo(index));
@@ -180,6 +180,7 @@ test("kernels", async (t) => {
     for (const offset of [[0, 0], [2 ** 32 - 1], [NaN]]) throws("INVALID_GLOBAL_OFFSET", launch(1, offset, [1]));
     for (const local of [[1, 1], [3], [0], 4]) throws("INVALID_WORK_GROUP_SIZE", launch(1, null, [4], local));
     throws("INVALID_WORK_GROUP_SIZE", launch(2, null, [most, 2], [most, 2]));
+    throws("INVALID_WORK_ITEM_SIZE", launch(1, null, [4], [NaN]));
     throws("INVALID_WORK_ITEM_SIZE", launch(1, null, [widest + 1], [widest + 1]));
     assert.throws(launch(1, null, null), TypeError);
 

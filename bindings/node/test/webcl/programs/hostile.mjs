@@ -38,7 +38,7 @@ const METHODS = {
     getSupportedImageFormats: "MEM_READ",
   },
   WebCLCommandQueue: {
-    enqueueCopyBuffer: "WebCLBuffer WebCLBuffer offset size events event",
+    enqueueCopyBuffer: "WebCLBuffer WebCLBuffer offset offset size events event",
     enqueueCopyBufferRect: "WebCLBuffer WebCLBuffer origin3 origin3 region3 pitch pitch pitch pitch events event",
     enqueueCopyImage: "WebCLImage WebCLImage origin2 origin2 region2 events event",
     enqueueCopyImageToBuffer: "WebCLImage WebCLBuffer origin2 region2 offset events event",
