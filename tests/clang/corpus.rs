@@ -1,0 +1,132 @@
+//! Whole programs: those of `testdata/` and of the benchmark, and seeded mutations of them.
+//!
+//! `CLANG_CORPUS` names another directory of programs, and `CLANG_SCALE` multiplies the number of
+//! mutations and probes.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use fastrand::Rng;
+use webcl_validator::{Extension, Source};
+
+use crate::compare::{Case, Tally};
+use crate::libclang::Clang;
+use crate::mutate;
+
+const CORPUS: [&str; 2] = ["testdata", "benches/overhead/kernels"];
+const MUTANTS_OF_EACH: usize = 40;
+
+pub fn scale() -> usize {
+    env::var("CLANG_SCALE").map_or(1, |scale| scale.parse().expect("CLANG_SCALE is a number"))
+}
+
+fn find_programs(directory: &Path, paths: &mut Vec<PathBuf>) {
+    for entry in fs::read_dir(directory).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            find_programs(&path, paths);
+        } else if path.extension().is_some_and(|extension| extension == "cl") {
+            paths.push(path);
+        }
+    }
+}
+
+/// Each program gets the macros of its `// options:` line, and the extensions that it enables.
+fn cases() -> Vec<Case> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut paths = Vec::new();
+    match env::var_os("CLANG_CORPUS") {
+        Some(directory) => find_programs(Path::new(&directory), &mut paths),
+        None => CORPUS
+            .iter()
+            .for_each(|directory| find_programs(&root.join(directory), &mut paths)),
+    }
+    paths.sort();
+    let case = |path: &PathBuf| {
+        let text = Source::from_bytes("", &fs::read(path).unwrap())
+            .text()
+            .to_owned();
+        let options = text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("// options:"));
+        let options = options.unwrap_or_default().replace("-D ", "-D");
+        let defines = options
+            .split(' ')
+            .filter_map(|option| option.strip_prefix("-D"));
+        let is_used = |extension: &Extension| text.contains(extension.opencl_name());
+        Case {
+            name: path.display().to_string(),
+            extensions: Extension::ALL.iter().copied().filter(is_used).collect(),
+            defines: defines.map(String::from).collect(),
+            text,
+        }
+    };
+    paths.iter().map(case).collect()
+}
+
+fn compare_all(cases: impl IntoIterator<Item = Case>) {
+    let clang = Clang::load().unwrap();
+    let mut tally = Tally::default();
+    for case in cases {
+        let outcome = case.run(&clang).expect(&case.name);
+        tally.verdicts(&outcome.ours, &outcome.theirs, || case.name.clone());
+        tally.types(&outcome, &case.name);
+    }
+    tally.assert_no_faults();
+    assert!(tally.accepted > 0 && tally.types_compared > tally.accepted);
+}
+
+#[test]
+fn programs() {
+    compare_all(cases());
+}
+
+#[test]
+fn snippets() {
+    let lines = include_str!("snippets.txt").lines();
+    let programs = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
+    compare_all(programs.map(|line| Case {
+        name: line.to_owned(),
+        text: line.to_owned(),
+        ..Case::default()
+    }));
+}
+
+#[test]
+fn mutations() {
+    let clang = Clang::load().unwrap();
+    let mut cases = cases();
+    cases.retain(|case| {
+        let outcome = case.run(&clang).expect(&case.name);
+        outcome.ours.is_empty() && outcome.theirs.is_empty() && outcome.types_compared > 0
+    });
+    let each = MUTANTS_OF_EACH * scale();
+    let mut tally = Tally::default();
+    for case in &cases {
+        // A seed of its own, so that adding a program does not change the others' mutations.
+        let seed = case
+            .text
+            .bytes()
+            .fold(0, |seed: u64, byte| seed.rotate_left(7) ^ u64::from(byte));
+        let mut rng = Rng::with_seed(seed);
+        let tokens = mutate::tokens(&case.text);
+        for _ in 0..each {
+            let mutate::Mutation { range, replacement } =
+                mutate::mutation(&case.text, &tokens, &mut rng);
+            let line = case.text[..range.start].matches('\n').count();
+            let mut mutant = case.clone();
+            mutant.text.replace_range(range, &replacement);
+            let changed = mutant.text.lines().nth(line).unwrap_or_default().trim();
+            let what = format!("{}:{} as `{changed}`", case.name, line + 1);
+            let Some(outcome) = mutant.run(&clang) else {
+                tally.crashes.push(what);
+                continue;
+            };
+            tally.verdicts(&outcome.ours, &outcome.theirs, || what.clone());
+            tally.types(&outcome, &what);
+        }
+    }
+    tally.assert_no_faults();
+    assert!(tally.accepted > tally.refused / 10 && tally.refused > tally.accepted / 10);
+}
