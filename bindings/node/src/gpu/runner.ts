@@ -3,7 +3,7 @@
 import { WebCLException } from "../webcl";
 import { type FloatArray, nest, type Nested } from "./arrays";
 import { chooseDevice } from "./device/device";
-import { launch, prepare } from "./device/run";
+import { type Caller, runOnDevice } from "./device/run";
 import { Translator } from "./device/translator";
 import { DeviceUnavailable, TranslationError } from "./errors";
 import { rebuild, type Rebuilt } from "./javascript/rebuild";
@@ -24,7 +24,8 @@ interface Compiled {
   rebuilt?: Rebuilt;
 }
 
-export class Runner {
+export class Runner implements Caller {
+  readonly token = Symbol();
   output: readonly number[] = Object.freeze([1024]);
   constants: object = {};
   functions = new Map<string, UserFunction>();
@@ -37,7 +38,6 @@ export class Runner {
   private lastReason: string | null | undefined;
   private compiled: Compiled | undefined;
   private destroyed = false;
-  private readonly token = Symbol();
 
   constructor(
     private readonly kernel: UserFunction,
@@ -75,7 +75,7 @@ export class Runner {
 
     if (this.policy !== "javascript") {
       try {
-        const result = this.runOnDevice(compiled, call);
+        const result = this.tryDevice(compiled, call);
         this.lastReason = null;
         return result;
       } catch (error) {
@@ -92,15 +92,16 @@ export class Runner {
     this.session.forget(this.token);
   }
 
-  private runOnDevice(compiled: Compiled, call: Call): Nested<FloatArray> | Texture {
+  translated(source: string): void {
+    if (this.debug && source !== this.openclSource) console.log(source);
+    this.openclSource = source;
+  }
+
+  private tryDevice(compiled: Compiled, call: Call): Nested<FloatArray> | Texture {
     const { device } = this.session;
     const translator = translatorOf(compiled);
     if (translator instanceof TranslationError) throw translator;
-    const prepared = prepare(device, translator, call);
-    if (this.debug && prepared.translation.source !== this.openclSource) console.log(prepared.translation.source);
-    this.openclSource = prepared.translation.source;
-
-    const result = launch(device, this.token, prepared);
+    const result = runOnDevice(device, translator, call, this);
     if (this.pipeline) {
       const texture = new Texture(result, call.output, this.session);
       device.memory.keep(result, texture);

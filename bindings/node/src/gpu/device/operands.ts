@@ -6,7 +6,7 @@ import type { ElementType, InputArray, Unusable } from "../analyse/values";
 import { Input, isArray, product, type TypedArray } from "../arrays";
 import type { Precision } from "../emit";
 import { describe } from "../errors";
-import { Texture } from "../texture";
+import { type Result, Texture } from "../texture";
 import { type Buffer, DeviceResult, type Memory } from "./memory";
 
 /** Three dimensions, of arrays such as a kernel can return. */
@@ -14,21 +14,17 @@ const MAX_RANK = 4;
 
 type Row = readonly unknown[] | TypedArray;
 
-interface Piece {
-  readonly row: Row;
-  /** Where the row starts in the flat array. */
-  readonly offset: number;
+/** An array's innermost rows, each with its position in the flat array. */
+interface Layout {
+  readonly pieces: readonly { readonly row: Row; readonly offset: number }[];
+  readonly shape: readonly number[];
+  readonly ragged: boolean;
 }
 
-export type Operand =
-  | { readonly kind: "scalar"; readonly input: Scalar | Unusable; readonly value: number }
-  | { readonly kind: "resident"; readonly input: InputArray; readonly buffer: Buffer }
-  | {
-      readonly kind: "rows";
-      readonly input: InputArray;
-      readonly pieces: readonly Piece[];
-      readonly hasHoles: boolean;
-    };
+export interface Operand {
+  readonly input: Scalar | InputArray | Unusable;
+  readonly value: number | Buffer;
+}
 
 const CONSTRUCTORS = {
   char: Int8Array,
@@ -58,39 +54,98 @@ function classOf(row: Row): string {
   return Array.isArray(row) ? "Array" : (row as TypedArray)[Symbol.toStringTag];
 }
 
-function unusable(reason: string): Operand {
-  return { kind: "scalar", input: { kind: "unusable", reason }, value: NaN };
+/** The operands of one call. Their buffers are the call's until `release`. */
+export class Operands {
+  private readonly borrowed: Buffer[] = [];
+
+  constructor(
+    private readonly memory: Memory,
+    private readonly precision: Precision,
+  ) {}
+
+  /** `what` names the value in errors. */
+  add(value: unknown, what: string): Operand {
+    const operand = this.convert(value);
+    return typeof operand === "string"
+      ? { input: { kind: "unusable", reason: `${what} ${operand}` }, value: 0 }
+      : operand;
+  }
+
+  release(): void {
+    for (const buffer of this.borrowed.splice(0)) this.memory.giveBack(buffer);
+  }
+
+  /** Here and below, a string says what is wrong with the value. */
+  private convert(value: unknown): Operand | string {
+    if (typeof value === "number" || typeof value === "boolean" || value === undefined) {
+      return { input: typeof value === "number" && !isWhole(value) ? REAL : exactly(value), value: Number(value) };
+    }
+    if (value instanceof Texture) return this.texture(value.result());
+    const layout = value instanceof Input ? flatLayout(value.value, value.shape()) : layoutOf(value);
+    if (typeof layout === "string") return layout;
+    if (product(layout.shape) > INT_MAX) return `has more than ${INT_MAX} elements`;
+    return this.upload(layout, ...elementsOf(layout, this.precision));
+  }
+
+  private texture(result: Result): Operand | string {
+    const { shape } = result;
+    if (result instanceof DeviceResult) {
+      const value = result.bufferIn(this.memory);
+      if (value) return { input: { kind: "input", shape, ragged: false, type: result.type, element: REAL }, value };
+    }
+    const data = result.read();
+    return this.upload(flatLayout(data, shape), data instanceof Float64Array ? this.precision.wide : "float", REAL);
+  }
+
+  private upload({ pieces, shape, ragged }: Layout, type: ElementType, element: Scalar): Operand | string {
+    const Elements = CONSTRUCTORS[type];
+    const length = product(shape);
+    const bytes = length * Elements.BYTES_PER_ELEMENT;
+    const [{ row: first }] = pieces;
+
+    let data = first as TypedArray;
+    if (first.length !== length || classOf(first) !== Elements.name) {
+      data = new Elements(this.memory.stage(bytes), 0, length);
+      if (ragged) data.fill(0);
+      for (const { row, offset } of pieces) {
+        const stranger = copyRow(row, data, offset);
+        if (stranger >= 0) return `holds ${describe(row[stranger])}, and arrays on a device hold only numbers`;
+      }
+    }
+    const buffer = this.memory.take(bytes);
+    this.borrowed.push(buffer);
+    if (bytes > 0) this.memory.queue.enqueueWriteBuffer(buffer.handle, true, 0, bytes, data);
+    return { input: { kind: "input", shape, ragged, type, element }, value: buffer };
+  }
 }
 
-/** `what` names the value in errors. */
-export function inspect(value: unknown, what: string, precision: Precision, memory: Memory): Operand {
-  if (typeof value === "number" || typeof value === "boolean" || value === undefined) {
-    const isReal = typeof value === "number" && (!Number.isSafeInteger(value) || Object.is(value, -0));
-    return { kind: "scalar", input: isReal ? REAL : exactly(value), value: Number(value) };
-  }
-  if (value instanceof Texture) return inspectTexture(value, memory);
-  if (value instanceof Input)
-    return inspectRows([{ row: value.value, offset: 0 }], value.shape(), false, what, precision);
-  if (!isArray(value))
-    return unusable(`${what} is ${describe(value)}, and a device has only numbers, booleans and arrays`);
+function isWhole(value: number): boolean {
+  return Number.isSafeInteger(value) && !Object.is(value, -0);
+}
 
+function flatLayout(row: Row, shape: readonly number[]): Layout {
+  return { pieces: [{ row, offset: 0 }], shape, ragged: false };
+}
+
+function layoutOf(value: unknown): Layout | string {
+  if (!isArray(value)) return `is ${describe(value)}, and a device has only numbers, booleans and arrays`;
   // One level at a time, since the offsets depend on the longest row of each.
   const shape: number[] = [];
-  let level: Piece[] = [{ row: value, offset: 0 }];
+  let level: { row: Row; offset: number }[] = [{ row: value, offset: 0 }];
   let ragged = false;
   for (;;) {
     const length = level.reduce((longest, { row }) => Math.max(longest, row.length), 0);
     shape.push(length);
     ragged ||= level.some(({ row }) => row.length !== length);
-    level = level.map(({ row, offset }) => ({ row, offset: offset * length }));
-    if (!level.some(({ row }) => isArray(row[0]))) return inspectRows(level, shape, ragged, what, precision);
-    if (shape.length === MAX_RANK) return unusable(`${what} has more than ${MAX_RANK} dimensions`);
+    for (const piece of level) piece.offset *= length;
+    if (!level.some(({ row }) => Array.isArray(row) && isArray(row[0]))) return { pieces: level, shape, ragged };
+    if (shape.length === MAX_RANK) return `has more than ${MAX_RANK} dimensions`;
 
-    const next: Piece[] = [];
+    const next: typeof level = [];
     for (const { row, offset } of level) {
       for (let index = 0; index < row.length; index++) {
         const inner = row[index];
-        if (!isArray(inner)) return unusable(`${what} holds ${describe(inner)} among its rows`);
+        if (!isArray(inner)) return `holds ${describe(inner)} among its rows`;
         next.push({ row: inner, offset: offset + index });
       }
     }
@@ -98,96 +153,38 @@ export function inspect(value: unknown, what: string, precision: Precision, memo
   }
 }
 
-function inspectTexture(texture: Texture, memory: Memory): Operand {
-  const result = texture.result();
-  const input = (type: ElementType): InputArray => ({
-    kind: "input",
-    shape: result.shape,
-    ragged: false,
-    type,
-    element: REAL,
-  });
-  if (result instanceof DeviceResult) {
-    const buffer = result.bufferIn(memory);
-    if (buffer) return { kind: "resident", input: input(result.type), buffer };
-  }
-  const row = result.read();
-  const type = row instanceof Float64Array ? "double" : "float";
-  return { kind: "rows", input: input(type), pieces: [{ row, offset: 0 }], hasHoles: false };
-}
-
-function inspectRows(pieces: Piece[], shape: number[], ragged: boolean, what: string, precision: Precision): Operand {
-  if (product(shape) > INT_MAX) return unusable(`${what} has more than ${INT_MAX} elements`);
-  const operand = ([type, element]: [ElementType, Scalar], hasHoles = false): Operand => ({
-    kind: "rows",
-    input: { kind: "input", shape, ragged, type, element },
-    pieces,
-    hasHoles,
-  });
+/** Plain arrays of integers stay integers, so that hashes and indices computed from them are exact. */
+function elementsOf({ pieces }: Layout, precision: Precision): [ElementType, Scalar] {
   const rowClass = classOf(pieces[0].row);
   const native = NATIVE.get(rowClass);
-  if (native && pieces.every(({ row }) => classOf(row) === rowClass)) return operand(native);
+  if (native && pieces.every(({ row }) => classOf(row) === rowClass)) return native;
 
-  const survey = new Survey();
+  let [lo, hi] = [0, 0];
   for (const { row } of pieces) {
-    const stranger = survey.add(row);
-    if (stranger >= 0)
-      return unusable(`${what} holds ${describe(row[stranger])}, and arrays on a device hold only numbers`);
-  }
-  if (!survey.whole) return operand([precision.real, REAL], survey.hasHoles);
-  const { lo, hi } = survey;
-  const type = lo >= INT_MIN && hi <= INT_MAX ? "int" : lo >= 0 && hi <= UINT32.hi ? "uint" : precision.wide;
-  return operand([type, integer(lo, hi)], survey.hasHoles);
-}
-
-/** Plain arrays of integers stay integers, so that hashes and indices computed from them are exact. */
-class Survey {
-  whole = true;
-  hasHoles = false;
-  lo = 0;
-  hi = 0;
-
-  /** Gives the position of the first element that is not a number, or -1. */
-  add(row: Row): number {
     for (let index = 0; index < row.length; index++) {
       const value = row[index];
-      if (typeof value !== "number") {
-        if (value !== undefined) return index;
-        this.hasHoles = true;
-      } else if (this.whole) {
-        this.whole = Number.isSafeInteger(value) && !Object.is(value, -0);
-        this.lo = Math.min(this.lo, value);
-        this.hi = Math.max(this.hi, value);
-      }
+      if (typeof value !== "number") continue;
+      if (!isWhole(value)) return [precision.real, REAL];
+      if (value < lo) lo = value;
+      if (value > hi) hi = value;
     }
-    return -1;
   }
+  const type = lo >= INT_MIN && hi <= INT_MAX ? "int" : lo >= 0 && hi <= UINT32.hi ? "uint" : precision.wide;
+  return [type, integer(lo, hi)];
 }
 
-/** Copies rows into a buffer, which the caller must give back. */
-export function upload({ input, pieces, hasHoles }: Extract<Operand, { kind: "rows" }>, memory: Memory): Buffer {
-  const Elements = CONSTRUCTORS[input.type];
-  const length = product(input.shape);
-  const bytes = length * Elements.BYTES_PER_ELEMENT;
-  const [{ row: first }] = pieces;
-
-  let data: TypedArray;
-  if (first.length === length && classOf(first) === Elements.name) data = first as TypedArray;
-  else {
-    data = new Elements(memory.stage(bytes), 0, length);
-    if (input.ragged) data.fill(0);
-    for (const { row, offset } of pieces) {
-      const numbers = row as ArrayLike<number>;
-      data.set(hasHoles ? Array.from(numbers, (value) => value ?? 0) : numbers, offset);
-    }
+/** Gives the position of the first element that is neither a number nor a hole, or -1. */
+function copyRow(row: Row, target: TypedArray, offset: number): number {
+  if (!Array.isArray(row)) {
+    if (typeof row[0] === "bigint") return 0;
+    target.set(row as TypedArray, offset);
+    return -1;
   }
-
-  const buffer = memory.take(bytes);
-  try {
-    if (bytes > 0) memory.queue.enqueueWriteBuffer(buffer.handle, true, 0, bytes, data);
-  } catch (error) {
-    memory.giveBack(buffer);
-    throw error;
+  for (let index = 0; index < row.length; index++) {
+    const value: unknown = row[index];
+    if (typeof value === "number") target[offset + index] = value;
+    else if (value === undefined) target[offset + index] = 0;
+    else return index;
   }
-  return buffer;
+  return -1;
 }

@@ -1,81 +1,76 @@
 /** Runs one call of a kernel on the device. */
 
+import type { WebCLBuffer } from "../../webcl";
 import { INT_MAX } from "../analyse/numbers";
 import type { InputArray } from "../analyse/values";
 import { product } from "../arrays";
-import type { Parameter, Precision, Translation } from "../emit";
+import type { Parameter, Precision } from "../emit";
 import type { NumberType } from "../emit/code";
 import { DeviceUnavailable } from "../errors";
 import type { Call } from "../settings";
 import type { Device } from "./device";
 import { type Buffer, DeviceResult } from "./memory";
-import { inspect, type Operand, upload } from "./operands";
+import { type Operand, Operands } from "./operands";
 import type { Translator } from "./translator";
 
-/** A call that has been translated and not yet run. */
-export interface Launch {
-  readonly translation: Translation;
-  readonly operands: readonly Operand[];
-  readonly output: readonly number[];
-  readonly precision: Precision;
+/** The kernel on whose behalf programs are built. */
+export interface Caller {
+  readonly token: symbol;
+  translated(source: string): void;
 }
 
-export function prepare(device: Device, translator: Translator, call: Call): Launch {
-  const real = call.precision === "double" ? "double" : "float";
-  const precision: Precision = { real, wide: device.hasDoubles ? "double" : "float" };
-  const operands = translator.program.inputs.map((slot) => {
-    const value = slot.kind === "argument" ? call.args[slot.position] : call.constants.get(slot.name);
-    return inspect(value, `the ${slot.kind} \`${slot.name}\``, precision, device.memory);
-  });
-  const inputs = operands.map(({ input }) => input);
-  const hasDoubleArray = inputs.some((input) => input.kind === "input" && input.type === "double");
-  if (!device.hasDoubles && (real === "double" || hasDoubleArray)) {
-    throw new DeviceUnavailable("double precision needs KHR_fp64, which the device lacks");
-  }
+/** The result is on its way when this returns; reading it waits. */
+export function runOnDevice(device: Device, translator: Translator, call: Call, caller: Caller): DeviceResult {
+  const { memory, hasDoubles } = device;
   const { output } = call;
-  return { translation: translator.translate({ output, inputs }, precision), operands, output, precision };
+  const isDouble = call.precision === "double";
+  if (isDouble && !hasDoubles) throw new DeviceUnavailable("double precision needs KHR_fp64, which the device lacks");
+  const precision: Precision = { real: isDouble ? "double" : "float", wide: hasDoubles ? "double" : "float" };
+
+  const held = new Operands(memory, precision);
+  let target: Buffer | undefined;
+  try {
+    const operands = translator.program.inputs.map((slot) => {
+      const value = slot.kind === "argument" ? call.args[slot.position] : call.constants.get(slot.name);
+      return held.add(value, `the ${slot.kind} \`${slot.name}\``);
+    });
+    const inputs = operands.map(({ input }) => input);
+    const { source, parameters, lanes } = translator.translate({ output, inputs }, precision);
+    caller.translated(source);
+    const shape = lanes > 0 ? [...output.toReversed(), lanes] : output.toReversed();
+    if (product(shape) > INT_MAX) throw new DeviceUnavailable(`the result has more than ${INT_MAX} numbers`);
+
+    const kernel = device.kernel(source, caller.token);
+    const buffer = (target = memory.take(product(shape) * (isDouble ? 8 : 4)));
+    parameters.forEach((parameter, index) => kernel.setArg(index, argument(parameter, operands, output, buffer)));
+    device.launch(kernel, output);
+    target = undefined;
+    return new DeviceResult(memory, buffer, precision.real, shape);
+  } finally {
+    if (target) memory.giveBack(target);
+    held.release();
+  }
 }
 
-/** The result is on its way when this returns; reading it waits. `user` stands for the kernel. */
-export function launch(
-  device: Device,
-  user: symbol,
-  { translation, operands, output, precision }: Launch,
-): DeviceResult {
-  const { memory } = device;
-  const shape = translation.lanes > 0 ? [...output.toReversed(), translation.lanes] : output.toReversed();
-  if (product(shape) > INT_MAX) throw new DeviceUnavailable(`the result has more than ${INT_MAX} numbers`);
-  const kernel = device.kernel(translation.source, user);
-
-  const target = memory.take(product(shape) * (precision.real === "double" ? 8 : 4));
-  const borrowed: Buffer[] = [target];
-  const valueOf = (parameter: Parameter): ArrayBufferView | Buffer["handle"] => {
-    switch (parameter.kind) {
-      case "result":
-        return target.handle;
-      case "seed":
-        return Uint32Array.of(Math.random() * 2 ** 32);
-      case "size":
-        return Int32Array.of(output[parameter.axis] ?? 1);
-      case "extent":
-        return Int32Array.of((operands[parameter.input].input as InputArray).shape[parameter.depth]);
-      default: {
-        const operand = operands[parameter.input];
-        if (operand.kind === "scalar") return encode(operand.value, (parameter as { type: NumberType }).type);
-        if (operand.kind === "resident") return operand.buffer.handle;
-        const buffer = upload(operand, memory);
-        borrowed.push(buffer);
-        return buffer.handle;
-      }
-    }
-  };
-
-  try {
-    translation.parameters.forEach((parameter, index) => kernel.setArg(index, valueOf(parameter)));
-    device.launch(kernel, output);
-    return new DeviceResult(memory, borrowed.shift(), precision.real, shape);
-  } finally {
-    for (const buffer of borrowed) memory.giveBack(buffer);
+function argument(
+  parameter: Parameter,
+  operands: readonly Operand[],
+  output: readonly number[],
+  result: Buffer,
+): ArrayBufferView | WebCLBuffer {
+  switch (parameter.kind) {
+    case "result":
+      return result.handle;
+    case "seed":
+      return Uint32Array.of(Math.random() * 2 ** 32);
+    case "size":
+      return Int32Array.of(output[parameter.axis] ?? 1);
+    case "extent":
+      return Int32Array.of((operands[parameter.input].input as InputArray).shape[parameter.depth]);
+    case "buffer":
+      return (operands[parameter.input].value as Buffer).handle;
+    case "scalar":
+      return encode(operands[parameter.input].value as number, parameter.type);
   }
 }
 
