@@ -9,7 +9,7 @@ kernel void k(global int *out, global int *a, float huge, float nan) {
     float known = 1e30f;
     if (huge > 0.0f) a[(int)known] = 1;
     if (huge > 0.0f) a[convert_uint(-known)] = 1;
-    out[2] = 1;
+    out[2] = ((int)known | 1) != 0;
 }
 
 //: launch

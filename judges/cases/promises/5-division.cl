@@ -11,7 +11,7 @@ kernel void k(global int *out, global int *a, int zero, int least, int minus_one
     // Here the compiler can see the zero.
     int none = 0;
     if (zero == 0) a[least / none] = 1;
-    out[8] = 1;
+    out[8] = (least / none | 1) != 0;
 }
 
 //: launch

@@ -114,7 +114,8 @@ impl<'a> Auditor<'a> {
             }
             Some(_) => self.audit.guarded += 1,
             None if address.index.is_none() && fits(0) == Some(true) => self.audit.inside += 1,
-            None if address.index.is_none() && fits(0) == Some(false) => {
+            // The range analysis may find that such code is dead.
+            None if self.strict && address.index.is_none() && fits(0) == Some(false) => {
                 self.object(span, "a constant access past the end")
             }
             None if self.is_recorded(span) && !(self.strict && address.index.is_some()) => {

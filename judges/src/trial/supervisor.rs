@@ -22,6 +22,7 @@ const BEYOND_OCLGRIND: [&str; 7] = [
     "remquo",
     "sincos",
 ];
+const CRASHED: &str = "it crashed";
 /// Lines of the driver's output to keep for one step. Oclgrind is stopped when it has said this much.
 const OUTPUT_LIMIT: usize = 24;
 
@@ -206,7 +207,26 @@ impl Supervisor {
 
     /// Runs every launch of a case, as the checked kernel and as its variant, and compares the results.
     pub fn judge(&mut self, case: &Case) -> io::Result<Outcome> {
-        self.ask(JUDGE, case, self.patience)
+        let checks = self.checks_initialisation(case);
+        let mut outcome = self.ask(JUDGE, case, checks)?;
+        // That check itself crashes on some vector literals, such as `(float8)(a, b)`.
+        let crashed = checks
+            && outcome
+                .findings
+                .first()
+                .is_some_and(|first| first.message.starts_with(CRASHED));
+        if crashed {
+            outcome = self.ask(JUDGE, case, false)?;
+        }
+        outcome.bounds_only = usize::from(self.target == Target::Oclgrind && (crashed || !checks));
+        Ok(outcome)
+    }
+
+    fn checks_initialisation(&self, case: &Case) -> bool {
+        self.target == Target::Oclgrind
+            && !BEYOND_OCLGRIND
+                .iter()
+                .any(|call| case.source.contains(call))
     }
 
     /// Under Oclgrind, runs the first faulty launch of the case unprotected; it must be reported.
@@ -218,8 +238,10 @@ impl Supervisor {
         let Some(launch) = faulty.filter(|_| self.target == Target::Oclgrind) else {
             return Ok(Outcome::default());
         };
-        // Unprotected, it may never end.
-        let findings = self.ask(CONTROL, case, self.patience / 8)?.findings;
+
+        let findings = self
+            .ask(CONTROL, case, self.checks_initialisation(case))?
+            .findings;
         let is_report = |finding: &Finding| {
             ["Invalid", "ninitialized"]
                 .iter()
@@ -242,12 +264,14 @@ impl Supervisor {
         })
     }
 
-    fn ask(&mut self, verb: &str, case: &Case, patience: Duration) -> io::Result<Outcome> {
+    fn ask(&mut self, verb: &str, case: &Case, checks: bool) -> io::Result<Outcome> {
         let oclgrind = self.target == Target::Oclgrind;
-        let checks = oclgrind
-            && !BEYOND_OCLGRIND
-                .iter()
-                .any(|call| case.source.contains(call));
+        // Unprotected, a program may never end.
+        let patience = if verb == CONTROL {
+            self.patience / 4
+        } else {
+            self.patience
+        };
         let mut worker = self.workers[usize::from(checks)]
             .take()
             .map_or_else(|| self.start(checks), Ok)?;
@@ -277,15 +301,14 @@ impl Supervisor {
                     break Some(format!("it hung\nfor {patience:?}"));
                 }
                 Err(RecvTimeoutError::Disconnected) => {
-                    break Some(format!("it crashed\n{}", worker.process.wait()?));
+                    break Some(format!("{CRASHED}\n{}", worker.process.wait()?));
                 }
             }
             if transcript.oclgrind && transcript.output.len() >= OUTPUT_LIMIT {
                 break None;
             }
         };
-        let mut outcome = transcript.finish(ending);
-        outcome.bounds_only = usize::from(oclgrind && !checks && verb == JUDGE);
+        let outcome = transcript.finish(ending);
         // After a finding, the worker's memory or its device cannot be trusted.
         if outcome.findings.is_empty() {
             self.workers[usize::from(checks)] = Some(worker);

@@ -66,7 +66,7 @@ fn objects_to_everything_else() {
         "x = i < size / 4UL ? 0 : ((global int *)a)[i];",
         "if (i < 5UL) ((int *)m)[i] = 1;",
         "if (i < 4UL) ((long *)m)[i] = 1;",
-        "((int *)m)[4UL] = 1; /* proven 3 */",
+        "((int *)m)[4UL] = 1;",
         "x = i < 4UL ? vload2(0, (int *)(m + i * 4UL)).x : 0;",
         "x = i < 3UL ? vload2(j, (int *)(m + i * 4UL)).x : 0;",
         "x = atomic_inc((global int *)(a + i * 4UL));",
@@ -87,6 +87,7 @@ fn takes_no_record_on_trust_when_strict() {
         objections("((global int *)a)[i] = 1; /* proven 3 */", true),
         1
     );
+    assert_eq!(objections("((int *)m)[4UL] = 1; /* proven 3 */", true), 1);
     assert_eq!(objections("for (; i; ) {\n}", true), 1);
     assert_eq!(objections("for (; i; ) {\n_wcl_progress = 0;\n}", true), 0);
 }

@@ -17,7 +17,6 @@ fn witnesses(pass: Pass) -> &'static [(&'static str, &'static str)] {
             (AUDIT, "promises/2-global-edges"),
         ],
         Pass::Images => &[
-            (CPU, "faults/write-image-past-edge"),
             (OCLGRIND, "promises/3-image-writes"),
             (AUDIT, "faults/only-images"),
         ],

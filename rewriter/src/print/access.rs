@@ -51,7 +51,7 @@ impl Printer<'_> {
                 this.push(")");
             }
         });
-        self.record_proof(tests.is_empty(), op.site);
+        self.record_proof(tests.is_empty() || tests.len() < op.guards.len(), op.site);
     }
 
     /// A comment marks each access that has no bounds test because the analysis removed it.

@@ -182,7 +182,7 @@ impl Command {
         );
         if bounds_only > 0 {
             println!(
-                "{bounds_only} cases have calls that rule out Oclgrind's check for uninitialised values"
+                "{bounds_only} cases were beyond Oclgrind's check for uninitialised values, and ran without it"
             );
         }
         if unsupported > 0 {
