@@ -1,6 +1,6 @@
 //! `WebCLContext`.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use crate::callback::forbid_in_callback;
 use crate::consts::{CONTEXT_DEVICES, CONTEXT_NUM_DEVICES};
@@ -29,6 +29,7 @@ struct Inner {
     allowance: Arc<Allowance>,
     children: Registry,
     gate: Gate,
+    pins: RwLock<()>,
     concurrency: Concurrency,
 }
 
@@ -79,6 +80,7 @@ impl Context {
             allowance: Allowance::new(memory, "the devices' memory"),
             children: Registry::default(),
             gate: Gate::default(),
+            pins: RwLock::default(),
             concurrency: Concurrency::default(),
         });
         platform.root().contexts().add(&inner);
@@ -252,6 +254,17 @@ impl Context {
     /// Puts `child` within reach of `releaseAll`.
     pub(crate) fn adopt<T: Release + 'static>(&self, child: &Arc<T>) {
         self.0.children.add(child);
+    }
+
+    /// While the guard lasts, no memory object that is seen to be unreleased is freed. For a
+    /// launch, this is cheaper than taking a reference to each of its arguments.
+    pub(crate) fn pin_memory(&self) -> RwLockReadGuard<'_, ()> {
+        self.0.pins.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns once every pin that was taken before the call is gone.
+    pub(crate) fn outwait_pins(&self) {
+        drop(self.0.pins.write());
     }
 
     pub(crate) fn gate(&self) -> &Gate {

@@ -3,7 +3,8 @@
 use std::ffi::{CString, c_void};
 use std::ptr;
 
-use opencl3::{command_queue as cl_queue, kernel as cl_kernel, program as cl_program};
+use opencl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE;
+use opencl3::{kernel as cl_kernel, program as cl_program};
 
 use super::{Context, Device, Event, Mem, Queue, Sampler, WaitList, failed, handle, number, text};
 use crate::consts::PROGRAM_BUILD_LOG;
@@ -102,33 +103,68 @@ impl Kernel {
     }
 }
 
+/// The work-items of a launch, valid for its device and padded to three dimensions.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    pub(crate) dimensions: usize,
+    pub(crate) offset: [usize; 3],
+    pub(crate) global: [usize; 3],
+    pub(crate) local: Option<[usize; 3]>,
+}
+
 impl Queue {
-    /// Starts `kernel` on the first `dimensions` of each array.
     pub(crate) fn launch(
         &self,
         kernel: &Kernel,
-        dimensions: usize,
-        (offset, global, local): (&[usize; 3], &[usize; 3], Option<&[usize; 3]>),
+        grid: &Grid,
         waits: &WaitList<'_>,
     ) -> Result<Event> {
-        assert!(dimensions <= 3);
+        let mut event = ptr::null_mut();
+        self.enqueue_kernel(kernel, grid, waits, Some(&mut event))
+            .map(|()| Event(event))
+    }
+
+    /// Spares the driver making an event, which is a good part of the cost of a launch.
+    pub(crate) fn launch_unobserved(
+        &self,
+        kernel: &Kernel,
+        grid: &Grid,
+        waits: &WaitList<'_>,
+    ) -> Result<()> {
+        self.enqueue_kernel(kernel, grid, waits, None)
+    }
+
+    fn enqueue_kernel(
+        &self,
+        kernel: &Kernel,
+        grid: &Grid,
+        waits: &WaitList<'_>,
+        event: Option<&mut *mut c_void>,
+    ) -> Result<()> {
+        assert!(grid.dimensions <= 3);
         let (count, list) = waits.raw();
-        let local = local.map_or(ptr::null(), |local| local.as_ptr());
-        // SAFETY: each array has enough elements. What the kernel itself touches is the
-        // rewriter's promise, given the true sizes that the caller has set.
-        unsafe {
-            cl_queue::enqueue_nd_range_kernel(
+        let local = grid
+            .local
+            .as_ref()
+            .map_or(ptr::null(), |local| local.as_ptr());
+        // cl3 does not mark this `unsafe`, but it is. Each array has enough elements, and what
+        // the kernel touches is the rewriter's promise, given the true sizes that have been set.
+        let code = cl3::load_library().as_ref().ok().and_then(|opencl| {
+            opencl.clEnqueueNDRangeKernel(
                 self.0,
                 kernel.0,
-                dimensions as u32,
-                offset.as_ptr(),
-                global.as_ptr(),
+                grid.dimensions as u32,
+                grid.offset.as_ptr(),
+                grid.global.as_ptr(),
                 local,
                 count,
                 list,
+                event.map_or(ptr::null_mut(), ptr::from_mut),
             )
+        });
+        match code.unwrap_or(DLOPEN_FUNCTION_NOT_AVAILABLE) {
+            0 => Ok(()),
+            code => Err(failed("clEnqueueNDRangeKernel")(code)),
         }
-        .map(Event)
-        .map_err(failed("clEnqueueNDRangeKernel"))
     }
 }

@@ -6,9 +6,8 @@ use webcl_rewriter::{AddressSpace, KernelInfo, Variant};
 
 use super::args::{Named, Value};
 use super::constants::{Constant, Copies};
-use super::range::Grid;
 use crate::consts::{KERNEL_LOCAL_MEM_SIZE, KERNEL_WORK_GROUP_SIZE};
-use crate::driver::{self, WaitList};
+use crate::driver::{self, Grid, WaitList};
 use crate::error::Result;
 use crate::event::Work;
 use crate::memory::Storage;
@@ -26,6 +25,11 @@ pub(super) struct Resources {
 }
 
 impl Resources {
+    /// Whether a launch has nothing to do for these once it is enqueued.
+    pub(super) fn are_plain(&self) -> bool {
+        self.constants.is_empty() && self.samplers.is_empty()
+    }
+
     /// Lets go, keeping the room for the next launch.
     pub(super) fn clear(&mut self) {
         self.storage.clear();
@@ -76,8 +80,9 @@ impl Instance {
         })
     }
 
-    /// Takes hold of the objects in `values`, and sets the arguments whose stamps have changed,
-    /// each pointer together with its size.
+    /// Sets the arguments whose stamps have changed, each pointer together with its size, and
+    /// takes hold of the objects that the launch needs. Memory that was bound before is only
+    /// seen to be unreleased, so the caller must have [pinned](crate::Context::pin_memory) it.
     pub(super) fn bind(
         &mut self,
         kernel: &KernelInfo,
@@ -97,11 +102,15 @@ impl Instance {
             let size = match value {
                 Value::Buffer(crate::Buffer(object))
                 | Value::Image(crate::Image { object, .. }) => {
+                    let is_constant = parameter.address_space == AddressSpace::Constant;
+                    if !stale && !is_constant && !object.is_released() {
+                        continue;
+                    }
                     let storage = object.storage(named)?;
                     if stale {
                         self.raw.set_mem(index, &storage.raw)?;
                     }
-                    if parameter.address_space == AddressSpace::Constant {
+                    if is_constant {
                         held.constants.push(Constant {
                             position,
                             storage,
@@ -147,14 +156,6 @@ impl Instance {
             executable, kernel, ..
         } = self;
         let (info, grid) = (&executable.kernels()[*kernel], &setup.grid);
-        let start = |kernel: &driver::Kernel, waits: &WaitList<'_>| {
-            raw.launch(
-                kernel,
-                grid.dimensions,
-                (&grid.offset, &grid.global, grid.local.as_ref()),
-                waits,
-            )
-        };
         let status = match info.status_index {
             Some(index) => {
                 let buffer = driver::Mem::buffer(&executable.context, &[0; Report::BYTES])?;
@@ -165,11 +166,11 @@ impl Instance {
         };
 
         let launch = if held.constants.is_empty() {
-            start(&self.raw, waits)?
+            raw.launch(&self.raw, grid, waits)?
         } else if !setup.writes_constant
             && let Some(alone) = queue.context().concurrency().alone()
         {
-            alone.launch(|| start(&self.raw, waits))?
+            alone.launch(|| raw.launch(&self.raw, grid, waits))?
         } else {
             let in_order = queue.is_in_order().then(|| queue.id());
             let copies = self.copies.fill(&held.constants, (raw, in_order), waits)?;
@@ -180,7 +181,7 @@ impl Instance {
                     .set_mem(info.args[constant.position].index as usize, copy)?;
                 filled.push(event);
             }
-            start(&self.raw, &filled)?
+            raw.launch(&self.raw, grid, &filled)?
         };
         if !held.samplers.is_empty() {
             // OpenCL has a command keep its memory objects alive, but PoCL's do not keep samplers.

@@ -4,7 +4,7 @@
 use webcl_rewriter::{AddressSpace, KernelInfo};
 
 use super::args::{Named, Value};
-use super::range::Grid;
+use crate::driver::Grid;
 use crate::error::{Result, ensure, error};
 use crate::memory::MemoryObject;
 use crate::{FilterMode, driver};

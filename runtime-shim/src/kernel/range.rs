@@ -1,6 +1,6 @@
 //! The work-items of a launch, and how they are grouped.
 
-use crate::driver;
+use crate::driver::{self, Grid};
 use crate::error::{Result, ensure};
 
 /// No global id may be above this.
@@ -38,15 +38,6 @@ impl Sizes {
             len: list.len(),
         }
     }
-}
-
-/// A range that is valid for a device, padded to three dimensions.
-#[derive(Clone, Copy)]
-pub(crate) struct Grid {
-    pub(crate) dimensions: usize,
-    pub(crate) offset: [usize; 3],
-    pub(crate) global: [usize; 3],
-    pub(crate) local: Option<[usize; 3]>,
 }
 
 impl NdRange {

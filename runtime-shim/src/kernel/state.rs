@@ -1,7 +1,7 @@
 //! From a kernel's arguments and a range to the form of it that runs.
 //!
 //! What is worked out for one launch is kept for the next, until something changes that it rests
-//! on. A repeated launch compares its range, takes hold of its objects and calls the driver: it
+//! on. A repeated launch compares its range, looks at its objects and calls the driver: it
 //! allocates nothing, and sets only the arguments that are new.
 
 use std::sync::Arc;
@@ -11,7 +11,8 @@ use webcl_rewriter::{Arg as Fact, KernelInfo, Launch, Variant};
 use super::args::Value;
 use super::instance::{Instance, Resources, Setup};
 use super::limits::{self, Objects};
-use super::range::{Grid, NdRange};
+use super::range::NdRange;
+use crate::driver::Grid;
 use crate::error::{Result, ensure, error};
 use crate::event::Progress;
 use crate::program::Executable;
@@ -44,7 +45,6 @@ pub(super) struct State {
 }
 
 /// How to run `range` on the `member`th device, while `facts` and the objects stay as they are.
-#[derive(Clone, Copy)]
 struct Plan {
     member: usize,
     range: NdRange,
@@ -174,10 +174,14 @@ impl State {
     ) -> Result<Option<Arc<Progress>>> {
         let Plan {
             setup, instance, ..
-        } = match self.plan {
+        } = match &self.plan {
             Some(plan) if plan.member == member && plan.range == *range => plan,
-            _ => self.make_plan(member, range)?,
+            _ => {
+                let plan = self.make_plan(member, range)?;
+                &*self.plan.insert(plan)
+            }
         };
+        let instance = *instance;
         let Target {
             executable,
             index,
@@ -187,19 +191,30 @@ impl State {
         let reports = info.status_index.is_some();
         let progress = if let Some(clearance) = ticket.clearance() {
             let (instance, held) = (&mut instances[instance], &mut self.held);
+            let _pinned = queue.context().pin_memory();
             let result = instance
                 .bind(info, &self.values, &self.stamps, held)
                 .and_then(|()| {
-                    ticket.run(clearance, reports, |raw, waits| {
-                        instance.launch(&setup, held, (queue, raw), waits)
-                    })
+                    if reports || ticket.has_event() || !held.are_plain() {
+                        ticket
+                            .run(clearance, |raw, waits| {
+                                instance.launch(setup, held, (queue, raw), waits)
+                            })
+                            .map(Some)
+                    } else {
+                        ticket
+                            .run_unobserved(clearance, |raw, waits| {
+                                raw.launch_unobserved(&instance.raw, &setup.grid, waits)
+                            })
+                            .map(|()| None)
+                    }
                 });
             held.clear();
             result?
         } else {
             // The arguments may change before this runs, so it gets a driver kernel of its own.
             let mut own = Instance::new(executable, index, instances[instance].variant.clone())?;
-            let (queue, mut held) = (queue.clone(), Resources::default());
+            let (queue, setup, mut held) = (queue.clone(), *setup, Resources::default());
             own.bind(info, &self.values, &self.stamps, &mut held)?;
             Some(ticket.hold(Box::new(move |raw, waits| {
                 own.launch(&setup, &mut held, (&queue, raw), waits)
@@ -230,12 +245,12 @@ impl State {
             grid,
             writes_constant: objects.writes_constant,
         };
-        Ok(*self.plan.insert(Plan {
+        Ok(Plan {
             member,
             range: *range,
             setup,
             instance,
-        }))
+        })
     }
 }
 

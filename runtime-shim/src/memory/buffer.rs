@@ -106,6 +106,6 @@ impl Buffer {
 
     /// Whether it has been released.
     pub fn is_released(&self) -> bool {
-        self.0.storage.is_released()
+        self.0.is_released()
     }
 }

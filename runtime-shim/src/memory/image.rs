@@ -201,7 +201,7 @@ impl Image {
 
     /// Whether it has been released.
     pub fn is_released(&self) -> bool {
-        self.object.storage.is_released()
+        self.object.is_released()
     }
 
     /// Checks that `size` pixels at `origin` are inside this image, the argument `what`.

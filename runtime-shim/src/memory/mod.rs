@@ -5,7 +5,7 @@ mod image;
 mod sampler;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 pub use self::buffer::Buffer;
 pub use self::image::{Image, ImageDescriptor};
@@ -25,6 +25,7 @@ pub(crate) struct MemoryObject {
     pub(crate) size: usize,
     /// For a sub-buffer, its parent and its offset there.
     parent: Option<(Buffer, usize)>,
+    released: AtomicBool,
     storage: Slot<Storage>,
 }
 
@@ -56,6 +57,8 @@ impl Storage {
 
 impl Release for MemoryObject {
     fn release(&self) {
+        self.released.store(true, Ordering::Relaxed);
+        self.context.outwait_pins();
         self.storage.release();
     }
 }
@@ -76,10 +79,15 @@ impl MemoryObject {
             flags,
             size,
             parent,
+            released: AtomicBool::new(false),
             storage,
         });
         context.adopt(&object);
         object
+    }
+
+    pub(crate) fn is_released(&self) -> bool {
+        self.released.load(Ordering::Relaxed)
     }
 
     /// The storage of this object, which the caller knows as `what`.

@@ -97,11 +97,11 @@ impl Readiness {
 }
 
 /// Runs `job` on `queue`, to start after the commands `after`.
-pub(crate) fn submit(
+pub(crate) fn submit<T>(
     queue: &Arc<driver::Queue>,
     after: &[Arc<Submitted>],
-    job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<Work>,
-) -> Result<Work> {
+    job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<T>,
+) -> Result<T> {
     let mut waits = WaitList::default();
     for command in after {
         // OpenCL asks for this before one queue waits for another.

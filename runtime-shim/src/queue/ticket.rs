@@ -71,16 +71,28 @@ impl<'a> Ticket<'a> {
         }
     }
 
-    /// Gives the command to the driver. Its progress is tracked if it has an event or if `track`
-    /// asks for that.
+    /// Gives the command to the driver.
     pub(crate) fn run(
         self,
         clearance: Clearance,
-        track: bool,
         job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<Work>,
-    ) -> Result<Option<Arc<Progress>>> {
+    ) -> Result<Arc<Progress>> {
         let work = gate::submit(&self.raw, &clearance.0, job)?;
-        Ok((track || self.has_event()).then(|| self.track(work)))
+        let submitted = Submitted {
+            queue: Arc::clone(&self.raw),
+            work,
+        };
+        Ok(self.populate(Progress::of_command(Stage::Submitted(Arc::new(submitted)))))
+    }
+
+    /// Gives the driver a command that has no event, and keeps no track of it.
+    pub(crate) fn run_unobserved(
+        self,
+        clearance: Clearance,
+        job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<()>,
+    ) -> Result<()> {
+        debug_assert!(!self.has_event());
+        gate::submit(&self.raw, &clearance.0, job)
     }
 
     /// Leaves the command at the gate.
@@ -103,9 +115,7 @@ impl<'a> Ticket<'a> {
         job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<Work> + Send + 'static,
     ) -> Result<Arc<Progress>> {
         match self.clearance() {
-            Some(clearance) => {
-                gate::submit(&self.raw, &clearance.0, job).map(|work| self.track(work))
-            }
+            Some(clearance) => self.run(clearance, job),
             None => Ok(self.hold(Box::new(job))),
         }
     }
@@ -122,23 +132,13 @@ impl<'a> Ticket<'a> {
             self.clearance()
         });
         let (queue, wait_list) = (self.queue, self.wait_list.clone());
-        self.run(
-            clearance.ok_or_else(gate::would_hang)?,
-            false,
-            |raw, waits| job(raw, waits).map(Work::Plain),
-        )?;
+        self.run(clearance.ok_or_else(gate::would_hang)?, |raw, waits| {
+            job(raw, waits).map(Work::Plain)
+        })?;
         wait_list
             .iter()
             .try_for_each(|progress| progress.outcome())?;
         queue.check_budget()
-    }
-
-    fn track(self, work: Work) -> Arc<Progress> {
-        let submitted = Submitted {
-            queue: Arc::clone(&self.raw),
-            work,
-        };
-        self.populate(Progress::of_command(Stage::Submitted(Arc::new(submitted))))
     }
 
     fn populate(self, progress: Arc<Progress>) -> Arc<Progress> {
