@@ -19,6 +19,13 @@ Object.assign(OPERATORS, {
   negate: (a) => -a,
   invert: (a) => ~a,
   not: (a) => !a,
+  classify: (a) => isNaN(a) + 2 * isFinite(a) + 4 * Number.isNaN(a) + 8 * Number.isFinite(a) + 16 * Number.isInteger(a),
+  classifyOthers: (a) => isNaN(undefined) + 2 * Number.isNaN(undefined) + 4 * isFinite(a > 0) + 8 * Number.isInteger(a > 0),
+  coalesce(a, b) {
+    let unset;
+    unset ??= a;
+    return unset ?? b;
+  },
   floorQuotient: (a, b) => Math.floor(a / b),
   ceilQuotient: (a, b) => Math.ceil(a / b),
   truncatedQuotient: (a, b) => (a / b) | 0,

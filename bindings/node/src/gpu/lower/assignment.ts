@@ -4,7 +4,16 @@ import type * as ES from "estree";
 import type { Expression } from "../ir";
 import { keyName } from "../parse";
 import type { Builder } from "./builder";
-import { asValue, binary, lowerLogical, lowerOperand, lowerValue, lowerValues, unsupported } from "./expressions";
+import {
+  asValue,
+  binary,
+  lowerLogical,
+  lowerOperand,
+  lowerValue,
+  lowerValues,
+  unlessUndefined,
+  unsupported,
+} from "./expressions";
 import { bindName, isStatic, type Operand, property } from "./names";
 
 /** Something assignable whose own operands have been evaluated. */
@@ -129,8 +138,5 @@ export function bindPattern(b: Builder, pattern: ES.Pattern, value: Operand): vo
 function orDefault(b: Builder, value: Operand, fallback: ES.Expression): Operand {
   if (isStatic(value)) return value;
   if (value.kind === "constant") return value.value === undefined ? lowerOperand(b, fallback) : value;
-  const result = b.variable();
-  b.assign(result, value);
-  b.branch(b.operation("===", b.read(result), b.constant(undefined)), () => b.assign(result, lowerValue(b, fallback)));
-  return b.read(result);
+  return unlessUndefined(b, value, () => lowerValue(b, fallback));
 }

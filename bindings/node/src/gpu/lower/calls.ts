@@ -15,12 +15,39 @@ import { lowerReturn, lowerStatements } from "./statements";
 
 const UNARY: readonly Operator[] = [...TRANSCENDENTALS, "abs", "sign", "round", "fround", "clz32"];
 
+type NumberTest = (b: Builder, value: () => Expression) => Expression;
+
+const finite: NumberTest = (b, value) => b.operation("<", b.operation("abs", value()), b.constant(Infinity));
+
+/** Strict equality with the number made from it rules out booleans too. */
+const finiteAndUnchangedBy =
+  (operator: Operator): NumberTest =>
+  (b, value) =>
+    b.operation("and", finite(b, value), b.operation("===", b.operation(operator, value()), value()));
+
+const NUMBER_TESTS = new Map<string, NumberTest>([
+  ["isNaN", (b, value) => b.operation("not", b.operation("<=", value(), value()))],
+  ["isFinite", finite],
+  ["Number.isNaN", (b, value) => b.operation("not", b.operation("===", value(), value()))],
+  ["Number.isFinite", finiteAndUnchangedBy("number")],
+  ["Number.isInteger", finiteAndUnchangedBy("trunc")],
+]);
+
+/** A callee such as `isNaN` or `Number.isNaN`. */
+function globalPath(b: Builder, callee: ES.Node): string | undefined {
+  if (callee.type !== "MemberExpression") return globalName(b, callee);
+  return `${globalName(b, callee.object)}.${keyName(callee.property, callee.computed)}`;
+}
+
 export function lowerCall(b: Builder, node: ES.CallExpression): Expression {
   const { callee } = node;
   if (globalName(b, callee) === "Array") return lowerNewArray(b, node);
   if (callee.type === "MemberExpression" && keyName(callee.property, callee.computed) === "fill") {
     if (!lookUpQualified(b, callee)) return lowerFill(b, callee.object, node);
   }
+  const test = NUMBER_TESTS.get(globalPath(b, callee) ?? "");
+  if (test) return test(b, b.keep(lowerValues(b, node.arguments)[0] ?? b.constant(undefined)));
+
   const target = lowerOperand(b, callee);
   if (target.kind === "math") return mathCall(b, target.name, lowerValues(b, node.arguments));
   if (target.kind !== "function") b.refuse(callee, "this is not a function that a device can call");

@@ -136,14 +136,21 @@ function isBoolean(value: Expression): boolean {
   return value.kind === "operation" && BOOLEAN_OPERATORS.has(value.operator);
 }
 
-/** `left && right` or `left || right`, whose value is one of the two. */
+export function unlessUndefined(b: Builder, value: Expression, lowerFallback: () => Expression): Expression {
+  const result = b.variable();
+  b.assign(result, value);
+  b.branch(b.operation("===", b.read(result), b.constant(undefined)), () => b.assign(result, lowerFallback()));
+  return b.read(result);
+}
+
+/** `left && right` and its kin, whose value is one of the two. */
 export function lowerLogical(
   b: Builder,
   operator: ES.LogicalOperator,
   left: Expression,
   lowerRight: () => Expression,
 ): Expression {
-  if (operator === "??") b.refuse(b.at.node, "`??` is not supported on a device");
+  if (operator === "??") return unlessUndefined(b, left, lowerRight);
   const isAnd = operator === "&&";
   const [effects, right] = b.capture(lowerRight);
   if (isBoolean(left) && isBoolean(right) && effects.length === 0) {
@@ -162,7 +169,7 @@ export function lowerLogical(
 
 /** An expression of which only the truth matters. */
 export function lowerCondition(b: Builder, node: ES.Node): Expression {
-  if (node.type !== "LogicalExpression") return lowerValue(b, node);
+  if (node.type !== "LogicalExpression" || node.operator === "??") return lowerValue(b, node);
   const truth = (side: ES.Node): Expression => {
     const value = lowerCondition(b, side);
     return isBoolean(value) ? value : b.operation("not", b.operation("not", value));
