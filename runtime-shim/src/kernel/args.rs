@@ -124,15 +124,8 @@ impl Value {
         let parameter = named.1;
         let is_local = parameter.address_space == AddressSpace::Local;
         let owner = match arg.0 {
-            Given::Buffer(buffer) => {
-                Some(buffer.0.storage("the buffer").map(|_| &buffer.0.context)?)
-            }
-            Given::Image(image) => Some(
-                image
-                    .object
-                    .storage("the image")
-                    .map(|_| &image.object.context)?,
-            ),
+            Given::Buffer(buffer) => Some(buffer.0.owner("the buffer")?),
+            Given::Image(image) => Some(image.object.owner("the image")?),
             Given::Sampler(sampler) => Some(sampler.raw("the sampler").map(|_| sampler.context())?),
             Given::Local(_) | Given::Array(_) => None,
         };

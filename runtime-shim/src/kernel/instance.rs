@@ -58,6 +58,8 @@ pub(super) struct Instance {
     pub(super) raw: driver::Kernel,
     /// For each argument, the stamp of the value that `raw` has; 0 for none.
     stamps: Vec<u64>,
+    /// For each pointer, the size that `raw` has; 0 for none.
+    sizes: Vec<usize>,
     copies: Copies,
 }
 
@@ -67,6 +69,7 @@ impl Instance {
         kernel: usize,
         variant: Option<Variant>,
     ) -> Result<Self> {
+        let arity = executable.kernels()[kernel].args.len();
         let raw = executable.kernel(kernel, variant.as_ref())?;
         Ok(Self {
             executable: Arc::clone(executable),
@@ -76,7 +79,8 @@ impl Instance {
             max_group: raw.work_group_info(executable.device, KERNEL_WORK_GROUP_SIZE)? as usize,
             local_bytes: raw.work_group_info(executable.device, KERNEL_LOCAL_MEM_SIZE)?,
             raw,
-            stamps: vec![0; executable.kernels()[kernel].args.len()],
+            stamps: vec![0; arity],
+            sizes: vec![0; arity],
         })
     }
 
@@ -135,9 +139,13 @@ impl Instance {
                 Value::Bytes(bytes) if stale => self.raw.set_value(index, bytes).map(|()| 0)?,
                 Value::Local(_) | Value::Bytes(_) => continue,
             };
-            if stale && let Some(size_index) = parameter.size_index {
+            if let Some(size_index) = parameter.size_index
+                && self.sizes[position] != size
+            {
+                self.sizes[position] = 0;
                 self.raw
                     .set_value(size_index as usize, &(size as u64).to_le_bytes())?;
+                self.sizes[position] = size;
             }
             self.stamps[position] = stamps[position];
         }

@@ -1,6 +1,7 @@
 //! The conditions that the rewriter leaves to its host, and the limits that drivers crash on
 //! instead of reporting.
 
+use smallvec::SmallVec;
 use webcl_rewriter::{AddressSpace, KernelInfo};
 
 use super::args::{Named, Value};
@@ -10,7 +11,7 @@ use crate::memory::MemoryObject;
 use crate::{FilterMode, driver};
 
 /// What holds of a launch's objects, once they have been found fit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Objects {
     /// No memory that the kernel may write is another argument's too.
     pub(super) distinct: bool,
@@ -26,7 +27,7 @@ pub(super) fn check_objects(
     values: &[Option<Value>],
     device: &driver::Device,
 ) -> Result<Objects> {
-    let mut memories: Vec<(Named<'_>, &MemoryObject)> = Vec::new();
+    let mut memories: SmallVec<[(Named<'_>, &MemoryObject); 16]> = SmallVec::new();
     for (index, (parameter, value)) in kernel.args.iter().zip(values).enumerate() {
         let named = Named(index, parameter);
         match value

@@ -44,9 +44,10 @@ pub(super) struct State {
     _attachment: Arc<()>,
 }
 
-/// How to run `range` on the `member`th device, while `facts` and the objects stay as they are.
+/// How to run `range` on the `member`th device, while `facts` and `objects` stay as they are.
 struct Plan {
     member: usize,
+    objects: Objects,
     range: NdRange,
     setup: Setup,
     instance: usize,
@@ -146,8 +147,9 @@ impl State {
             return;
         }
         if !matches!(value, Value::Bytes(_)) {
-            (self.objects, self.plan) = (None, None);
-        } else if fact != self.facts[index] {
+            self.objects = None;
+        }
+        if fact != self.facts[index] {
             self.plan = None;
         }
         (self.values[index], self.facts[index]) = (Some(value), fact);
@@ -172,12 +174,20 @@ impl State {
         range: &NdRange,
         ticket: Ticket<'_>,
     ) -> Result<Option<Arc<Progress>>> {
+        let objects = match self.objects {
+            Some((checked_for, objects)) if checked_for == member => objects,
+            _ => self.check_objects(member)?,
+        };
         let Plan {
             setup, instance, ..
         } = match &self.plan {
-            Some(plan) if plan.member == member && plan.range == *range => plan,
+            Some(plan)
+                if (plan.member, plan.objects) == (member, objects) && plan.range == *range =>
+            {
+                plan
+            }
             _ => {
-                let plan = self.make_plan(member, range)?;
+                let plan = self.make_plan(member, objects, range)?;
                 &*self.plan.insert(plan)
             }
         };
@@ -224,15 +234,17 @@ impl State {
         Ok(progress.filter(|_| reports))
     }
 
-    fn make_plan(&mut self, member: usize, range: &NdRange) -> Result<Plan> {
+    fn check_objects(&mut self, member: usize) -> Result<Objects> {
+        let target = target(&mut self.targets, member)?;
+        let objects = limits::check_objects(target.info(), &self.values, target.executable.device)?;
+        self.objects = Some((member, objects));
+        Ok(objects)
+    }
+
+    fn make_plan(&mut self, member: usize, objects: Objects, range: &NdRange) -> Result<Plan> {
         let target = target(&mut self.targets, member)?;
         let device = target.executable.device;
         let mut grid = range.check(device, target.required_group())?;
-        let objects = match self.objects {
-            Some((checked_for, objects)) if checked_for == member => objects,
-            _ => limits::check_objects(target.info(), &self.values, device)?,
-        };
-        self.objects = Some((member, objects));
         limits::fit_private(target.info(), &mut grid, device)?;
         let instance = target.choose(&self.facts, objects, &grid)?;
         limits::check_local(
@@ -247,6 +259,7 @@ impl State {
         };
         Ok(Plan {
             member,
+            objects,
             range: *range,
             setup,
             instance,

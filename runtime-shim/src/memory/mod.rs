@@ -90,11 +90,18 @@ impl MemoryObject {
         self.released.load(Ordering::Relaxed)
     }
 
+    /// The context of this object, which the caller knows as `what`, unless it is released.
+    pub(crate) fn owner(&self, what: &str) -> Result<&Context> {
+        if self.is_released() {
+            Err(released(what))
+        } else {
+            Ok(&self.context)
+        }
+    }
+
     /// The storage of this object, which the caller knows as `what`.
     pub(crate) fn storage(&self, what: impl std::fmt::Display) -> Result<Arc<Storage>> {
-        self.storage
-            .get()
-            .ok_or_else(|| error!(InvalidMemObject, "{what} has been released"))
+        self.storage.get().ok_or_else(|| released(what))
     }
 
     /// The storage of the argument `what` of a command in `context`.
@@ -132,6 +139,10 @@ impl MemoryObject {
             _ => return Err(unknown_query("a memory object", name)),
         })
     }
+}
+
+fn released(what: impl std::fmt::Display) -> crate::Error {
+    error!(InvalidMemObject, "{what} has been released")
 }
 
 /// A number of bytes that memory objects may hold together.

@@ -170,10 +170,11 @@ fn a_repeated_launch_allocates_nothing() {
         "kernel void fill(global int *a, int at, int value) { a[get_global_id(0) + at] = value; }";
     let (out, range) = (rig.zeros(64), NdRange::new([4]).local([4]));
     let kernel = rig.kernel(source, &[(&out).into(), (&0).into(), (&0).into()]);
+    let buffers = [out, rig.zeros(64)];
     rig.launch(&kernel, range).unwrap();
     let before = ALLOCATIONS.get();
-    for _ in 0..10 {
-        kernel.set_arg(0, &out).unwrap();
+    for turn in 0..10 {
+        kernel.set_arg(0, &buffers[turn % 2]).unwrap();
         rig.launch(&kernel, range).unwrap();
     }
     assert_eq!(ALLOCATIONS.get() - before, 0);

@@ -77,3 +77,52 @@ fn past_the_cap_only_a_variant_that_is_safe_stands_in() {
     assert_eq!(run(4, 4), first);
     assert_eq!(run(2, 4), None);
 }
+
+#[test]
+fn a_variant_does_not_outlast_the_distinctness_of_its_buffers() {
+    let rig = Rig::new();
+    let source = "kernel void k(global int *restrict a, global int *restrict b) { a[0] = 1; b[0] = 2; a[1] = a[0]; }";
+    let (a, b) = (rig.zeros(8), rig.zeros(8));
+    let kernel = rig.kernel(source, &[(&a).into()]);
+    for (second, expected) in [(&b, [1, 1]), (&a, [2, 2]), (&b, [1, 1])] {
+        kernel.set_arg(1, second).unwrap();
+        rig.run(&kernel, 1);
+        assert_eq!(rig.contents::<i32>(&a), expected);
+    }
+}
+
+#[test]
+fn the_driver_builds_only_what_runs_and_that_once() {
+    // PoCL keeps a folder for each program that it has built, under one named by its hash's start.
+    let cache = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("pocl-builds");
+    in_own_process(&[("POCL_CACHE_DIR", cache.to_str().unwrap())], || {
+        let _ = std::fs::remove_dir_all(&cache);
+        let folders = |path| {
+            std::fs::read_dir(path)
+                .into_iter()
+                .flatten()
+                .map(|entry| entry.unwrap().path())
+        };
+        let builds = || {
+            folders(cache.clone())
+                .flat_map(folders)
+                .filter(|path| path.join("program.bc").exists())
+                .count()
+        };
+        let rig = Rig::new();
+        let (program, buffer) = (rig.program(COPY), rig.zeros(16));
+        for (items, before, after) in [(4, 0, 1), (3, 1, 1), (5, 1, 2)] {
+            let kernel = program.create_kernel("copy").unwrap();
+            kernel
+                .work_group_info(None, KERNEL_WORK_GROUP_SIZE)
+                .unwrap();
+            kernel.set_arg(0, &buffer).unwrap();
+            kernel.set_arg(1, &buffer).unwrap();
+            assert_eq!(builds(), before);
+            rig.launch(&kernel, NdRange::new([items]).local([1]))
+                .unwrap();
+            rig.queue.finish().unwrap();
+            assert_eq!(builds(), after);
+        }
+    });
+}
