@@ -43,7 +43,7 @@ fn main() -> ExitCode {
 }
 
 fn compare(folder: PathBuf) -> Result<(), String> {
-    against_clang::run(&folder)?;
-    scaling::run();
-    Ok(())
+    // First, while this process is too small to count in the memory of those that it starts.
+    scaling::run()?;
+    against_clang::run(&folder)
 }

@@ -1,9 +1,7 @@
 //! CPU time and memory, of this process and of others.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
 pub const MIB: f64 = (1 << 20) as f64;
 
@@ -79,52 +77,6 @@ pub fn confine(command: &mut Command, seconds: u64, bytes: u64) -> &mut Command 
     };
     // SAFETY: the closure makes only system calls, which is safe between `fork` and `exec`.
     unsafe { command.pre_exec(limit) }
-}
-
-/// The most bytes that `work` has allocated at one time.
-pub fn peak_heap(work: impl FnOnce()) -> f64 {
-    LIVE.store(0, Relaxed);
-    PEAK.store(0, Relaxed);
-    IS_COUNTING.store(true, Relaxed);
-    work();
-    IS_COUNTING.store(false, Relaxed);
-    PEAK.load(Relaxed) as f64
-}
-
-static IS_COUNTING: AtomicBool = AtomicBool::new(false);
-static LIVE: AtomicIsize = AtomicIsize::new(0);
-static PEAK: AtomicIsize = AtomicIsize::new(0);
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-struct Counting;
-
-fn count(change: isize) {
-    if IS_COUNTING.load(Relaxed) {
-        PEAK.fetch_max(LIVE.fetch_add(change, Relaxed) + change, Relaxed);
-    }
-}
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        // SAFETY: the caller's promises are those that this needs.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
-        // SAFETY: as above.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-
-    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size as isize - layout.size() as isize);
-        // SAFETY: as above.
-        unsafe { System.realloc(pointer, layout, size) }
-    }
 }
 
 /// The library's part of `webcl-validate FILE`, or of `webcl-validate --emit source FILE`.

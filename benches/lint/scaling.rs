@@ -1,8 +1,16 @@
 //! What ten times the input costs, for a program of ordinary parts.
 
-use crate::measure::{check, cpu_time, peak_heap};
+use std::fs::File;
+use std::io::Write;
+use std::process::Command;
 
-const ROUNDS: usize = 15;
+use crate::COMMAND;
+use crate::measure::{MIB, process};
+
+const ROUNDS: usize = 7;
+
+/// About as many lines as the largest real programs have.
+const PARTS: usize = 400;
 
 /// One part. Each `@` becomes the number of the copy.
 const PART: &str = "
@@ -33,23 +41,40 @@ kernel void step@(global Body@ *bodies, local float4 *tile, uint count, float dt
 }
 ";
 
-pub fn run() {
-    println!("\n| Ten times the input | Lines | Time | Peak heap |\n|---|---|---:|---:|");
-    for (name, rewrites) in [("lint", false), ("validate and rewrite", true)] {
-        for parts in [30, 300] {
-            let program = |parts| crate::shapes::each(parts, |i| PART.replace('@', &i.to_string()));
-            let texts = [parts, 10 * parts].map(program);
-            let work = |text: &String| assert!(check(text.as_bytes(), rewrites));
-            let mut times = [f64::INFINITY; 2];
-            for _ in 0..ROUNDS {
-                for (text, best) in texts.iter().zip(&mut times) {
-                    *best = best.min(cpu_time(|| work(text)));
-                }
-            }
-            let heaps = texts.each_ref().map(|text| peak_heap(|| work(text)));
-            let [few, many] = texts.map(|text| text.lines().count());
-            let (time, heap) = (times[1] / times[0], heaps[1] / heaps[0]);
-            println!("| {name} | {few} to {many} | {time:.1} | {heap:.1} |");
-        }
+/// Each run is a fresh process. Within one, only the smaller program would find its memory ready.
+pub fn run() -> Result<(), String> {
+    let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
+    let sizes = [PARTS, 10 * PARTS];
+    let paths = sizes.map(|parts| folder.path().join(format!("{parts}.cl")));
+    for (parts, path) in sizes.into_iter().zip(&paths) {
+        let write = |mut file: File| {
+            (0..parts)
+                .try_for_each(|i| file.write_all(PART.replace('@', &i.to_string()).as_bytes()))
+        };
+        File::create(path)
+            .and_then(write)
+            .map_err(|error| error.to_string())?;
     }
+    let [few, many] = sizes.map(|parts| parts * PART.lines().count());
+    println!("| From {few} to {many} lines | CPU time (ms) | Ratio | Memory (MiB) | Ratio |");
+    println!("|---|---|---:|---|---:|");
+    for (name, options) in [
+        ("lint", &[][..]),
+        ("validate and rewrite", &["--emit", "source"]),
+    ] {
+        let (mut times, mut memory) = ([f64::INFINITY; 2], [0.0; 2]);
+        for size in (0..2).cycle().take(2 * ROUNDS) {
+            let usage = process(Command::new(COMMAND).args(options).arg(&paths[size]))?;
+            if usage.status != Some(0) {
+                return Err("the generated program is not accepted".to_owned());
+            }
+            times[size] = times[size].min(usage.seconds * 1e3);
+            memory[size] = usage.bytes / MIB;
+        }
+        let cells =
+            |[small, large]: [f64; 2]| format!("{small:.1} to {large:.1} | {:.1}", large / small);
+        println!("| {name} | {} | {} |", cells(times), cells(memory));
+    }
+    println!();
+    Ok(())
 }

@@ -5,6 +5,13 @@ use webcl_validator::{Code, Limits, Options, Source};
 use crate::invariants::check;
 use crate::shapes::{self, DEEP, DOUBLING, LONG, WRONG, kernel};
 
+/// Frames are several times as large without optimisation, so the promise is for release builds.
+const STACK_BYTES: usize = if cfg!(debug_assertions) {
+    3 << 20
+} else {
+    1 << 20
+};
+
 /// The first error, through validation and rewriting on a small stack.
 fn refusal_with(name: &str, text: String, limits: Limits) -> Option<Code> {
     let run = move || {
@@ -23,7 +30,7 @@ fn refusal_with(name: &str, text: String, limits: Limits) -> Option<Code> {
     // An overflow ends the process, with the name of the thread.
     let thread = std::thread::Builder::new().name(name.to_owned());
     thread
-        .stack_size(1 << 20)
+        .stack_size(STACK_BYTES)
         .spawn(run)
         .unwrap()
         .join()

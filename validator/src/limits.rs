@@ -4,7 +4,7 @@ macro_rules! limits {
     ($($(#[doc = $doc:literal])* $name:ident: $type:ty = $default:expr, at most $most:expr;)*) => {
         /// What a program may not exceed. The defaults are far above real use.
         ///
-        /// With the defaults, no program needs more than 1 MiB of stack. A host that raises
+        /// With the defaults, no program needs more than 1 MiB of stack in a release build. A host that raises
         /// [`Limits::nesting`] or [`Limits::call_depth`] must give more in proportion.
         ///
         /// ```

@@ -100,7 +100,7 @@ impl Macro {
 }
 
 pub(super) struct Macros {
-    /// By symbol.
+    /// By symbol. The last is always `Nothing`.
     meanings: Vec<Meaning>,
     /// Every definition so far: a macro may be undefined while its arguments are being read.
     pub all: Vec<Macro>,
@@ -115,6 +115,7 @@ impl Macros {
                 false => Meaning::Nothing,
             }
         }));
+        meanings.push(Meaning::Nothing);
         Self {
             meanings,
             all: Vec::new(),
@@ -129,12 +130,14 @@ impl Macros {
 
     #[inline]
     pub fn is_macro(&self, name: Symbol) -> bool {
-        !matches!(self.meaning(name), Meaning::Nothing)
+        // The last entry stands for all later names, so that there is no branch to mispredict.
+        let index = name.index().min(self.meanings.len() - 1);
+        !matches!(self.meanings[index], Meaning::Nothing)
     }
 
     pub fn set(&mut self, name: Symbol, meaning: Meaning) {
-        if self.meanings.len() <= name.index() {
-            self.meanings.resize(name.index() + 1, Meaning::Nothing);
+        if self.meanings.len() < name.index() + 2 {
+            self.meanings.resize(name.index() + 2, Meaning::Nothing);
         }
         self.meanings[name.index()] = meaning;
     }

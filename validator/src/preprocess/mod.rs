@@ -78,7 +78,7 @@ pub(crate) fn preprocess(
         is_damaged: false,
         reported: FxHashSet::default(),
     };
-    let tokens = preprocessor.run(text.len() / 4).ok()?;
+    let tokens = preprocessor.run(text.len() / 2).ok()?;
     let names = preprocessor.names;
     (!preprocessor.is_damaged).then_some(Preprocessed { tokens, names })
 }
@@ -128,29 +128,16 @@ impl Preprocessor<'_> {
         let limit = self.options.limits.tokens;
         let mut tokens: Vec<Token> = Vec::with_capacity(expected_tokens.min(limit));
         loop {
+            if self.pending.is_empty() && self.active.is_empty() {
+                self.copy_plain_tokens(&mut tokens, limit);
+            }
             if let Some(excess) = tokens.get(limit) {
                 let message = format!("here the program passes the limit of {limit} tokens");
                 self.damage(Code::TokenLimit, excess.span, message)
                     .help("split the program, or pass large tables in buffers");
                 return Err(Stop);
             }
-            // Most tokens go straight from the lexer to the output.
-            let token = if self.pending.is_empty() && self.active.is_empty() {
-                let token = self.lexer.next(&mut self.names);
-                match token.kind {
-                    TokenKind::Ident if self.macros.is_macro(token.symbol) => {
-                        self.pending.push(token);
-                        continue;
-                    }
-                    TokenKind::Hash if token.has(Token::LINE_START) => {
-                        self.directive(token)?;
-                        continue;
-                    }
-                    _ => token,
-                }
-            } else {
-                self.next_expanded()?
-            };
+            let token = self.next_expanded()?;
             match token.kind {
                 TokenKind::Ident if token.has(Token::LONG) => {
                     self.check_length(token);
@@ -170,6 +157,25 @@ impl Preprocessor<'_> {
                 }
                 _ => tokens.push(token),
             }
+        }
+    }
+
+    /// Most tokens go straight from the lexer to the output. This stops at the first that may not,
+    /// and leaves it to be read again.
+    #[inline(never)]
+    fn copy_plain_tokens(&mut self, tokens: &mut Vec<Token>, limit: usize) {
+        use TokenKind::{Eof, Hash, HashHash, Stray};
+        while tokens.len() <= limit {
+            let token = self.lexer.next(&mut self.names);
+            // Only an identifier has a symbol that names a macro, so its kind needs no test.
+            if self.macros.is_macro(token.symbol)
+                | (token.symbol == sym::U_PRAGMA)
+                | token.has(Token::LONG)
+                | matches!(token.kind, Eof | Stray | Hash | HashHash)
+            {
+                return self.lexer.put_back(token);
+            }
+            tokens.push(token);
         }
     }
 

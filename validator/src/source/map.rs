@@ -30,6 +30,11 @@ impl Span {
         }
     }
 
+    /// The start of a span that came straight from the lexer.
+    pub(crate) fn offset(self) -> usize {
+        self.start as usize
+    }
+
     /// From the start of this span to the end of `other`.
     #[inline]
     #[must_use]

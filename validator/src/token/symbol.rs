@@ -137,7 +137,7 @@ impl Interner {
     }
 
     /// Interns `text[start..end]`. What follows it lets a short name be read in one load.
-    #[inline]
+    #[inline(always)]
     pub fn intern_within(&mut self, text: &str, start: usize, end: usize) -> Symbol {
         let bytes = &text.as_bytes()[start..end];
         let head = match text.as_bytes()[start..].first_chunk() {
@@ -162,7 +162,7 @@ impl Interner {
     }
 
     /// The symbol, or else the slot for it.
-    #[inline]
+    #[inline(always)]
     fn find(&self, head: u64, bytes: &[u8]) -> Result<Symbol, usize> {
         let mut slot = self.home(head, bytes);
         loop {

@@ -3,33 +3,16 @@
 //! The text has no trigraphs or line splices left. The lexer reports nothing: what is not a token
 //! becomes a `Stray`, which is an error only if it survives preprocessing.
 
+mod bytes;
+mod punctuation;
+
 use crate::source::Span;
 use crate::token::{Interner, Token, TokenKind, sym};
+use bytes::{BLANK, FIRST, LETTER, SECOND, SKIP_STOP, SPACE_START, is};
+use punctuation::{Spelt, punctuation, single};
 
 /// Bytes in the longest token that is not [`Token::LONG`].
 const SHORT: usize = 32;
-
-/// Letters, digits and the underscore.
-const WORD: u8 = 1;
-/// White space within a line.
-const BLANK: u8 = 2;
-/// What can hide the end of a line, or is one.
-const SKIP_STOP: u8 = 4;
-
-static CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        classes[byte] = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => WORD,
-            b' ' | b'\t' | b'\r' | 0x0b | 0x0c => BLANK,
-            b'\n' | b'/' | b'"' | b'\'' => SKIP_STOP,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};
 
 #[derive(Clone)]
 pub(crate) struct Lexer<'a> {
@@ -53,7 +36,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token, or `Eof` for ever.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, names: &mut Interner) -> Token {
         self.skip_space::<true>();
         self.token(names)
@@ -65,6 +48,13 @@ impl<'a> Lexer<'a> {
         self.skip_space::<false>();
         let is_over = self.at >= self.text.len() || self.byte(self.at) == b'\n';
         (!is_over).then(|| self.token(names))
+    }
+
+    /// Goes back to the token that [`Lexer::next`] has just given.
+    #[inline]
+    pub fn put_back(&mut self, token: Token) {
+        self.at = token.span.offset();
+        self.flags = token.flags & (Token::SPACED | Token::LINE_START);
     }
 
     /// Whether the next token is `(`.
@@ -83,7 +73,7 @@ impl<'a> Lexer<'a> {
         let start = self.at;
         loop {
             let rest = &self.text.as_bytes()[self.at..];
-            let stop = rest.iter().position(|&byte| class(byte) & SKIP_STOP != 0);
+            let stop = rest.iter().position(|&byte| is(byte, SKIP_STOP));
             self.at += stop.unwrap_or(rest.len());
             match self.byte(self.at) {
                 b'/' => self.at = self.comment_end(self.at).unwrap_or(self.at + 1),
@@ -117,16 +107,26 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
     }
 
-    #[inline]
+    /// Most tokens come after one space or none, which takes no branch to tell apart.
+    #[inline(always)]
     fn skip_space<const LINES: bool>(&mut self) {
+        let is_spaced = self.byte(self.at) == b' ';
+        self.at += usize::from(is_spaced);
+        self.flags |= Token::SPACED * u8::from(is_spaced);
+        if is(self.byte(self.at), SPACE_START) {
+            self.skip_more_space::<LINES>();
+        }
+    }
+
+    fn skip_more_space<const LINES: bool>(&mut self) {
         let mut at = self.at;
         loop {
             let byte = self.byte(at);
-            if class(byte) & BLANK != 0 {
+            if is(byte, BLANK) {
                 at += 1;
             } else if LINES && byte == b'\n' {
                 self.flags |= Token::LINE_START;
-                at += 1;
+                at = bytes::indentation_end(self.text.as_bytes(), at + 1);
             } else if byte == b'/'
                 && let Some(end) = self.comment_end(at)
             {
@@ -176,17 +176,9 @@ impl<'a> Lexer<'a> {
         (at.min(bytes.len()), false)
     }
 
-    #[inline]
-    fn word_end(&self, mut at: usize) -> usize {
-        while class(self.byte(at)) & WORD != 0 {
-            at += 1;
-        }
-        at
-    }
-
     fn number_end(&self, mut at: usize) -> usize {
         loop {
-            at = self.word_end(at + 1);
+            at = bytes::word_end(self.text.as_bytes(), at + 1);
             match (self.byte(at - 1), self.byte(at)) {
                 (_, b'.') | (b'e' | b'E' | b'p' | b'P', b'+' | b'-') => {}
                 _ => return at,
@@ -206,12 +198,37 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Names and single punctuators are nine tokens in ten.
     #[inline(always)]
     fn token(&mut self, names: &mut Interner) -> Token {
         let start = self.at;
+        let first = self.byte(start);
+        let (kind, symbol);
+        if is(first, LETTER) {
+            self.at = bytes::word_end(self.text.as_bytes(), start);
+            self.flags |= length_flag(self.at - start);
+            kind = TokenKind::Ident;
+            symbol = names.intern_within(self.text, start, self.at);
+        } else {
+            (kind, symbol) = (single(first), sym::EMPTY);
+            if (kind == TokenKind::Stray) | is(first, FIRST) & is(self.byte(start + 1), SECOND) {
+                return self.other_token(names);
+            }
+            self.at += 1;
+        }
+        Token {
+            kind,
+            flags: std::mem::take(&mut self.flags),
+            symbol,
+            span: Span::new(start..self.at),
+        }
+    }
+
+    #[inline(never)]
+    fn other_token(&mut self, names: &mut Interner) -> Token {
+        let start = self.at;
         let mut flags = std::mem::take(&mut self.flags);
         let (kind, end) = match self.byte(start) {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => (TokenKind::Ident, self.word_end(start + 1)),
             b'0'..=b'9' => (TokenKind::Number, self.number_end(start)),
             b'.' if self.byte(start + 1).is_ascii_digit() => {
                 (TokenKind::Number, self.number_end(start))
@@ -252,79 +269,4 @@ impl<'a> Lexer<'a> {
 #[inline]
 pub(crate) fn length_flag(bytes: usize) -> u8 {
     if bytes > SHORT { Token::LONG } else { 0 }
-}
-
-#[inline]
-fn class(byte: u8) -> u8 {
-    CLASSES[usize::from(byte)]
-}
-
-enum Spelt {
-    Plain(TokenKind, usize),
-    Digraph(TokenKind, usize),
-    Not,
-}
-
-#[inline(always)]
-fn punctuation(bytes: &[u8]) -> Spelt {
-    use TokenKind::*;
-    let (kind, length) = match bytes {
-        [] => (Eof, 0),
-        [b'(', ..] => (LParen, 1),
-        [b')', ..] => (RParen, 1),
-        [b'[', ..] => (LBracket, 1),
-        [b']', ..] => (RBracket, 1),
-        [b'{', ..] => (LBrace, 1),
-        [b'}', ..] => (RBrace, 1),
-        [b',', ..] => (Comma, 1),
-        [b';', ..] => (Semi, 1),
-        [b'?', ..] => (Question, 1),
-        [b'~', ..] => (Tilde, 1),
-        [b'.', b'.', b'.', ..] => (Ellipsis, 3),
-        [b'.', ..] => (Dot, 1),
-        [b':', b'>', ..] => return Spelt::Digraph(RBracket, 2),
-        [b':', ..] => (Colon, 1),
-        [b'+', b'+', ..] => (PlusPlus, 2),
-        [b'+', b'=', ..] => (PlusEq, 2),
-        [b'+', ..] => (Plus, 1),
-        [b'-', b'-', ..] => (MinusMinus, 2),
-        [b'-', b'=', ..] => (MinusEq, 2),
-        [b'-', b'>', ..] => (Arrow, 2),
-        [b'-', ..] => (Minus, 1),
-        [b'*', b'=', ..] => (StarEq, 2),
-        [b'*', ..] => (Star, 1),
-        [b'/', b'=', ..] => (SlashEq, 2),
-        [b'/', ..] => (Slash, 1),
-        [b'%', b':', b'%', b':', ..] => return Spelt::Digraph(HashHash, 4),
-        [b'%', b':', ..] => return Spelt::Digraph(Hash, 2),
-        [b'%', b'>', ..] => return Spelt::Digraph(RBrace, 2),
-        [b'%', b'=', ..] => (PercentEq, 2),
-        [b'%', ..] => (Percent, 1),
-        [b'&', b'&', ..] => (AmpAmp, 2),
-        [b'&', b'=', ..] => (AmpEq, 2),
-        [b'&', ..] => (Amp, 1),
-        [b'|', b'|', ..] => (PipePipe, 2),
-        [b'|', b'=', ..] => (PipeEq, 2),
-        [b'|', ..] => (Pipe, 1),
-        [b'^', b'=', ..] => (CaretEq, 2),
-        [b'^', ..] => (Caret, 1),
-        [b'!', b'=', ..] => (Ne, 2),
-        [b'!', ..] => (Bang, 1),
-        [b'=', b'=', ..] => (EqEq, 2),
-        [b'=', ..] => (Eq, 1),
-        [b'<', b'<', b'=', ..] => (ShlEq, 3),
-        [b'<', b'<', ..] => (Shl, 2),
-        [b'<', b'=', ..] => (Le, 2),
-        [b'<', b':', ..] => return Spelt::Digraph(LBracket, 2),
-        [b'<', b'%', ..] => return Spelt::Digraph(LBrace, 2),
-        [b'<', ..] => (Lt, 1),
-        [b'>', b'>', b'=', ..] => (ShrEq, 3),
-        [b'>', b'>', ..] => (Shr, 2),
-        [b'>', b'=', ..] => (Ge, 2),
-        [b'>', ..] => (Gt, 1),
-        [b'#', b'#', ..] => (HashHash, 2),
-        [b'#', ..] => (Hash, 1),
-        _ => return Spelt::Not,
-    };
-    Spelt::Plain(kind, length)
 }
