@@ -37,6 +37,20 @@ export const deviations = [
     assertion: "sending a half value to kernel and reading it back",
   },
 
+  // This wants a long refused in the form that the specification prescribes. It is reached only
+  // with --enable KHR_fp64, or on a device without doubles, and so is the next.
+  {
+    page: "bindingTesting/programAndKernel/cl_kernel_setArg.html",
+    assertion: "setArg(6, new Uint32Array([4294967295, 4294967295])); should throw INVALID_ARG_VALUE. Was undefined",
+  },
+
+  // This gets both the type and the length wrong, and wants the exception for the length.
+  {
+    page: "bindingTesting/programAndKernel/cl_kernel_setArg.html",
+    assertion: "new Int32Array([10, 90, 89])); should throw INVALID_ARG_SIZE. Threw INVALID_ARG_VALUE",
+    strictOnly: true,
+  },
+
   // This wants a kernel without parameters refused.
   {
     page: "bindingTesting/programAndKernel/cl_program_build.html",

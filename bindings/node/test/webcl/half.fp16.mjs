@@ -7,9 +7,9 @@ import { open, setArgs, throws } from "./helpers.mjs";
 
 const SOURCE = `
   #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-  kernel void add(global half *data, half term) {
+  kernel void add(global half *data, half2 terms) {
     size_t i = get_global_id(0);
-    data[i] = data[i] + term;
+    data[i] = data[i] + terms.y;
   }`;
 
 // The bits of some halves.
@@ -27,8 +27,8 @@ test("a kernel computes in half precision, within its buffer", (t) => {
 
   const parent = buffer(Uint16Array.of(0, ONE, H2048, ONE));
   const kernel = build(SOURCE).createKernel("add");
-  throws("INVALID_ARG_VALUE", () => kernel.setArg(1, Float32Array.of(1)));
-  setArgs(kernel, parent.createSubBuffer(WebCL.MEM_READ_WRITE, 0, 6), Uint16Array.of(ONE));
+  throws("INVALID_ARG_VALUE", () => kernel.setArg(1, Float32Array.of(1, 1)));
+  setArgs(kernel, parent.createSubBuffer(WebCL.MEM_READ_WRITE, 0, 6), Uint16Array.of(0, ONE));
   queue.enqueueNDRangeKernel(kernel, 1, null, [4]);
   // 2049 is no half, and rounds back to 2048. The last element lies outside the sub-buffer.
   assert.deepEqual(contents(parent, Uint16Array), [ONE, TWO, H2048, ONE]);

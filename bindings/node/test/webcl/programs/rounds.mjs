@@ -26,6 +26,8 @@ function run(count) {
       queue.finish();
       assert.equal(result[3], round);
     }
+    // Garbage that merely awaits the collector would hide a small leak. Finalizers still cannot run.
+    if (round % 2000 === 0) globalThis.gc();
   }
   globalThis.gc();
   return process.memoryUsage();
