@@ -7,10 +7,9 @@ use crate::consts::{CONTEXT_DEVICES, CONTEXT_NUM_DEVICES};
 use crate::error::{Result, ensure, error};
 use crate::extension::Extensions;
 use crate::info::unknown_query;
-use crate::kernel::Concurrency;
 use crate::memory::{Allowance, Charge};
 use crate::object::{Registry, Release, Slot, identity, next_id};
-use crate::queue::Gate;
+use crate::queue::{Concurrency, Gate};
 use crate::{
     AddressingMode, Buffer, Device, FilterMode, Image, ImageDescriptor, Info, MemFlags, Options,
     Program, Queue, QueueProperties, Sampler, UserEvent, View, WebCl, driver,
@@ -43,9 +42,19 @@ pub(crate) struct Member {
 impl Release for Inner {
     fn release(&self) {
         self.children.release_all();
-        self.concurrency.forget_ended();
-        self.raw.release();
+        self.release_own();
     }
+}
+
+impl Inner {
+    fn release_own(&self) {
+        self.raw.release();
+        self.concurrency.close();
+    }
+}
+
+pub(crate) fn released() -> crate::Error {
+    error!(InvalidContext, "the context has been released")
 }
 
 impl Context {
@@ -191,7 +200,7 @@ impl Context {
 
     /// Releases the context. What was made from it goes on working.
     pub fn release(&self) {
-        self.0.raw.release();
+        self.0.release_own();
     }
 
     /// Releases the context and everything made from it.
@@ -205,10 +214,7 @@ impl Context {
     }
 
     pub(crate) fn raw(&self) -> Result<Arc<driver::Context>> {
-        self.0
-            .raw
-            .get()
-            .ok_or_else(|| error!(InvalidContext, "the context has been released"))
+        self.0.raw.get().ok_or_else(released)
     }
 
     pub(crate) fn members(&self) -> &[Member] {

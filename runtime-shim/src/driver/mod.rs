@@ -149,14 +149,6 @@ impl Queue {
 }
 
 impl Event {
-    /// Another reference to this event.
-    pub(crate) fn retain(&self) -> Result<Self> {
-        // SAFETY: the event is alive, and the new handle gives the new reference up.
-        unsafe { cl_event::retain_event(self.0) }
-            .map(|()| Self(self.0))
-            .map_err(failed("clRetainEvent"))
-    }
-
     /// The execution status. If the driver cannot tell, its error code, which is a failure too.
     pub(crate) fn status(&self) -> i32 {
         cl_event::get_event_data(self.0, crate::consts::EVENT_COMMAND_EXECUTION_STATUS)

@@ -25,9 +25,13 @@ pub(super) struct Resources {
 }
 
 impl Resources {
-    /// Whether a launch has nothing to do for these once it is enqueued.
-    pub(super) fn are_plain(&self) -> bool {
-        self.constants.is_empty() && self.samplers.is_empty()
+    /// Whether a launch has nothing to do for these but to keep them until it is enqueued.
+    pub(super) fn are_plain(&self, setup: &Setup) -> bool {
+        !self.needs_copies(setup) && self.samplers.is_empty()
+    }
+
+    fn needs_copies(&self, setup: &Setup) -> bool {
+        setup.copies_constants && !self.constants.is_empty()
     }
 
     /// Lets go, keeping the room for the next launch.
@@ -42,8 +46,8 @@ impl Resources {
 #[derive(Clone, Copy)]
 pub(super) struct Setup {
     pub(super) grid: Grid,
-    /// The kernel may write memory that it also has as `constant`.
-    pub(super) writes_constant: bool,
+    /// Its `constant` arguments could change while it runs, so it must have copies.
+    pub(super) copies_constants: bool,
 }
 
 pub(super) struct Instance {
@@ -173,12 +177,8 @@ impl Instance {
             None => None,
         };
 
-        let launch = if held.constants.is_empty() {
+        let launch = if !held.needs_copies(setup) {
             raw.launch(&self.raw, grid, waits)?
-        } else if !setup.writes_constant
-            && let Some(alone) = queue.context().concurrency().alone()
-        {
-            alone.launch(|| raw.launch(&self.raw, grid, waits))?
         } else {
             let in_order = queue.is_in_order().then(|| queue.id());
             let copies = self.copies.fill(&held.constants, (raw, in_order), waits)?;

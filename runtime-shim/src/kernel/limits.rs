@@ -15,8 +15,8 @@ use crate::{FilterMode, driver};
 pub(super) struct Objects {
     /// No memory that the kernel may write is another argument's too.
     pub(super) distinct: bool,
-    /// Some of that memory is also a `constant` argument.
-    pub(super) writes_constant: bool,
+    /// Something may write a `constant` argument during the launch.
+    pub(super) constants_can_change: bool,
     /// The bytes of the `local` arguments together.
     pub(super) local_bytes: u64,
 }
@@ -43,7 +43,7 @@ pub(super) fn check_objects(
     check_constants(kernel, &memories, device)?;
     let objects = Objects {
         distinct: aliases(&memories).next().is_none(),
-        writes_constant: aliases(&memories).any(is_constant),
+        constants_can_change: aliases(&memories).any(is_constant),
         local_bytes: local_argument_bytes(values),
     };
     check_local(kernel, kernel.local_bytes, objects, device)?;

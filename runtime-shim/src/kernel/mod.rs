@@ -13,7 +13,6 @@ use webcl_rewriter::ArgInfo as Parameter;
 
 pub use self::args::{Arg, ArgInfo, LocalMemory};
 use self::args::{Named, Value};
-pub(crate) use self::constants::Concurrency;
 pub use self::range::NdRange;
 use self::state::{State, Target};
 use crate::consts::*;

@@ -49,6 +49,11 @@ struct Plan {
     member: usize,
     objects: Objects,
     range: NdRange,
+    choice: Choice,
+}
+
+#[derive(Clone, Copy)]
+struct Choice {
     setup: Setup,
     instance: usize,
 }
@@ -174,64 +179,95 @@ impl State {
         range: &NdRange,
         ticket: Ticket<'_>,
     ) -> Result<Option<Arc<Progress>>> {
-        let objects = match self.objects {
-            Some((checked_for, objects)) if checked_for == member => objects,
-            _ => self.check_objects(member)?,
+        let context = queue.context();
+        let Some(clearance) = ticket.clearance() else {
+            return self.hold(queue, member, range, ticket);
         };
-        let Plan {
-            setup, instance, ..
-        } = match &self.plan {
-            Some(plan)
-                if (plan.member, plan.objects) == (member, objects) && plan.range == *range =>
-            {
-                plan
-            }
-            _ => {
-                let plan = self.make_plan(member, objects, range)?;
-                &*self.plan.insert(plan)
+        // Planning can mean a build, which is too long to pin memory for. So it is done first, and
+        // again in the one case in a context's life where a second queue comes in between.
+        let (plan, _pinned) = loop {
+            let alone = !context.concurrency().is_possible();
+            let plan = self.plan(member, alone, range)?;
+            let pinned = context.pin_memory();
+            if alone != context.concurrency().is_possible() {
+                break (plan, pinned);
             }
         };
-        let instance = *instance;
         let Target {
             executable,
             index,
             instances,
         } = target(&mut self.targets, member)?;
-        let (info, index) = (&executable.kernels()[*index], *index);
+        let (info, setup) = (&executable.kernels()[*index], &plan.setup);
         let reports = info.status_index.is_some();
-        let progress = if let Some(clearance) = ticket.clearance() {
-            let (instance, held) = (&mut instances[instance], &mut self.held);
-            let _pinned = queue.context().pin_memory();
-            let result = instance
-                .bind(info, &self.values, &self.stamps, held)
-                .and_then(|()| {
-                    if reports || ticket.has_event() || !held.are_plain() {
-                        ticket
-                            .run(clearance, |raw, waits| {
-                                instance.launch(setup, held, (queue, raw), waits)
-                            })
-                            .map(Some)
-                    } else {
-                        ticket
-                            .run_unobserved(clearance, |raw, waits| {
-                                raw.launch_unobserved(&instance.raw, &setup.grid, waits)
-                            })
-                            .map(|()| None)
-                    }
-                });
-            held.clear();
-            result?
-        } else {
-            // The arguments may change before this runs, so it gets a driver kernel of its own.
-            let mut own = Instance::new(executable, index, instances[instance].variant.clone())?;
-            let (queue, setup, mut held) = (queue.clone(), *setup, Resources::default());
-            own.bind(info, &self.values, &self.stamps, &mut held)?;
-            Some(ticket.hold(Box::new(move |raw, waits| {
-                own.launch(&setup, &mut held, (&queue, raw), waits)
-            })))
+        let (instance, held) = (&mut instances[plan.instance], &mut self.held);
+        let result = instance
+            .bind(info, &self.values, &self.stamps, held)
+            .and_then(|()| {
+                if reports || ticket.has_event() || !held.are_plain(setup) {
+                    let launch = ticket.run(clearance, |raw, waits| {
+                        instance.launch(setup, held, (queue, raw), waits)
+                    })?;
+                    Ok(reports.then_some(launch))
+                } else {
+                    ticket.run_unobserved(clearance, |raw, waits| {
+                        raw.launch_unobserved(&instance.raw, &setup.grid, waits)
+                    })?;
+                    Ok(None)
+                }
+            });
+        held.clear();
+        result
+    }
+
+    /// Leaves a launch at the gate. By the time it runs, the arguments may have changed and the
+    /// context may have more queues, so it gets a driver kernel of its own and relies on neither.
+    fn hold(
+        &mut self,
+        queue: &Queue,
+        member: usize,
+        range: &NdRange,
+        ticket: Ticket<'_>,
+    ) -> Result<Option<Arc<Progress>>> {
+        let Choice { setup, instance } = self.plan(member, false, range)?;
+        let target = target(&mut self.targets, member)?;
+        let variant = target.instances[instance].variant.clone();
+        let mut own = Instance::new(&target.executable, target.index, variant)?;
+        let (queue, mut held) = (queue.clone(), Resources::default());
+        own.bind(target.info(), &self.values, &self.stamps, &mut held)?;
+        let launch = ticket.hold(Box::new(move |raw, waits| {
+            own.launch(&setup, &mut held, (&queue, raw), waits)
+        }));
+        Ok(target.info().status_index.map(|_| launch))
+    }
+
+    /// How to launch. `alone` says that no other command can run at the same time.
+    fn plan(&mut self, member: usize, alone: bool, range: &NdRange) -> Result<Choice> {
+        let mut objects = match self.objects {
+            Some((checked_for, objects)) if checked_for == member => objects,
+            _ => self.check_objects(member)?,
         };
-        self.last = Some((member, instance));
-        Ok(progress.filter(|_| reports))
+        objects.distinct &= alone;
+        objects.constants_can_change |= !alone;
+        let choice = match &self.plan {
+            Some(plan)
+                if (plan.member, plan.objects) == (member, objects) && plan.range == *range =>
+            {
+                plan.choice
+            }
+            _ => {
+                let choice = self.choose(member, objects, range)?;
+                self.plan = Some(Plan {
+                    member,
+                    objects,
+                    range: *range,
+                    choice,
+                });
+                choice
+            }
+        };
+        self.last = Some((member, choice.instance));
+        Ok(choice)
     }
 
     fn check_objects(&mut self, member: usize) -> Result<Objects> {
@@ -241,7 +277,7 @@ impl State {
         Ok(objects)
     }
 
-    fn make_plan(&mut self, member: usize, objects: Objects, range: &NdRange) -> Result<Plan> {
+    fn choose(&mut self, member: usize, objects: Objects, range: &NdRange) -> Result<Choice> {
         let target = target(&mut self.targets, member)?;
         let device = target.executable.device;
         let mut grid = range.check(device, target.required_group())?;
@@ -255,15 +291,9 @@ impl State {
         )?;
         let setup = Setup {
             grid,
-            writes_constant: objects.writes_constant,
+            copies_constants: objects.constants_can_change,
         };
-        Ok(Plan {
-            member,
-            objects,
-            range: *range,
-            setup,
-            instance,
-        })
+        Ok(Choice { setup, instance })
     }
 }
 

@@ -1,6 +1,7 @@
 //! `WebCLCommandQueue`: its life, launches and synchronisation. Transfers and copies have files
 //! of their own.
 
+mod concurrency;
 mod copy;
 mod gate;
 mod layout;
@@ -10,6 +11,7 @@ mod transfer;
 
 use std::sync::{Arc, Mutex};
 
+pub(crate) use self::concurrency::Concurrency;
 use self::gate::{Backlog, Order};
 pub(crate) use self::gate::{Gate, would_hang};
 pub(crate) use self::layout::Layout;
@@ -62,9 +64,17 @@ struct Inner {
 
 impl Release for Inner {
     fn release(&self) {
+        // Others may keep the driver's queue alive, and so put off the flush that freeing it does.
+        let _ = self.raw.get().map(|raw| raw.flush());
         self.raw.release();
         let reports = std::mem::take(&mut *lock(&self.reports));
         drop(reports);
+    }
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        self.release();
     }
 }
 
@@ -99,9 +109,10 @@ impl Queue {
             members[member].hardware,
             bits,
         )?);
+        let in_order = !properties.contains(QueueProperties::OUT_OF_ORDER);
         context
             .concurrency()
-            .admit(&raw, !properties.contains(QueueProperties::OUT_OF_ORDER))?;
+            .admit(&raw, in_order, || context.outwait_pins())?;
         let inner = Arc::new(Inner {
             id: next_id(),
             context: context.clone(),
@@ -211,8 +222,6 @@ impl Queue {
 
     /// Releases the queue. Its commands still run.
     pub fn release(&self) {
-        // Events may keep the driver's queue alive, and so put off the flush that freeing it does.
-        let _ = self.flush();
         self.0.release();
     }
 
