@@ -1,5 +1,6 @@
 /* The functions of <clv/clv_ext.h>. The examples run their results on a device. */
 
+#define _POSIX_C_SOURCE 200809L
 #define CL_TARGET_OPENCL_VERSION 110
 #include <clv/clv_ext.h>
 
@@ -255,15 +256,26 @@ static void *choose_and_print(void *program)
     return variant == 1 && size > 1 ? program : NULL;
 }
 
+/* Choosing and printing a variant walk the kernel, so this one is deep and the stacks are small. */
 static void numbers_variants_once_among_threads(void)
 {
-    clv_program program = validate(FILL, 0, 0);
-    pthread_t threads[8];
+    enum { THREADS = 8, DEPTH = 100, SMALL_STACK = 128 << 10 };
+    char source[200 + 16 * DEPTH] = "kernel void fill(global int *out, int first, float x) {";
+    pthread_t threads[THREADS];
+    pthread_attr_t small;
     void *result;
-    for (int i = 0; i < 8; i++)
-        EXPECT(pthread_create(&threads[i], NULL, choose_and_print, program) == 0);
-    for (int i = 0; i < 8; i++)
+
+    for (int i = 0; i < DEPTH; i++)
+        strcat(source, "if (x++ > 0) ");
+    strcat(source, "out[first + (int)get_global_id(0)] = x; }");
+    clv_program program = validate(source, 0, 0);
+    pthread_attr_init(&small);
+    EXPECT(pthread_attr_setstacksize(&small, SMALL_STACK) == 0);
+    for (int i = 0; i < THREADS; i++)
+        EXPECT(pthread_create(&threads[i], &small, choose_and_print, program) == 0);
+    for (int i = 0; i < THREADS; i++)
         EXPECT(pthread_join(threads[i], &result) == 0 && result == program);
+    pthread_attr_destroy(&small);
     clvReleaseProgram(program);
 }
 

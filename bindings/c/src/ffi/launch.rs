@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use webcl_rewriter::{Arg, ArgInfo, ArgKind, Launch, SizeUnit, Status};
 
 use super::{Error, Handle, Out, Result, Text, array, kernel_info, offer, output, status, truth};
-use crate::variants::CHECKED;
+use crate::engine::CHECKED;
 
 const ARG_OTHER: u32 = 0;
 const ARG_INTEGER: u32 = 1;
@@ -115,14 +115,13 @@ unsafe extern "C" fn clvSelectVariant(
         let args: SmallVec<[Arg; 16]> = args
             .map(|(arg, parameter)| arg.for_parameter(parameter, output.size_unit))
             .collect::<Result<_>>()?;
-        let launch = Launch::new(&args, global)
-            .offset(offset)
-            .local_size(local)
-            .distinct_buffers(flags & DISTINCT_BUFFERS != 0)
-            .on_cpu(flags & ON_CPU != 0);
-        if let Some(variant) = output.rewritten.select(kernel as usize, &launch) {
-            *chosen = output.variants.number(variant);
-        }
+        *chosen = output.select(kernel as usize, args, move |args| {
+            Launch::new(args, global)
+                .offset(offset)
+                .local_size(local)
+                .distinct_buffers(flags & DISTINCT_BUFFERS != 0)
+                .on_cpu(flags & ON_CPU != 0)
+        })?;
         Ok(())
     })
 }

@@ -21,7 +21,7 @@ use std::{ptr, slice};
 
 use webcl_rewriter::{ArgInfo, KernelInfo};
 
-use crate::{Failure, Output, Program};
+use crate::engine::{Failure, Output, Program};
 
 const CL_SUCCESS: i32 = 0;
 

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use webcl_rewriter::SizeUnit;
 
 use super::{Error, Result, status, string};
-use crate::Settings;
+use crate::engine::Settings;
 
 const SIZES_IN_ELEMENTS: u32 = 1;
 const ZERO_LOCAL_MEMORY: u32 = 2;

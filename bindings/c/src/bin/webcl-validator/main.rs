@@ -1,6 +1,13 @@
 //! `webcl-validator`: the Khronos validator's command, for scripts that were written against it.
 #![forbid(unsafe_code)]
 
+#[path = "../../engine/mod.rs"]
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "only the library launches kernels"
+)]
+mod engine;
 mod header;
 mod input;
 
@@ -10,7 +17,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clv::{Level, Program, Settings};
+use crate::engine::{Level, Program, Settings};
 use webcl_validator::{Source, printable};
 
 const USAGE: &str = "\

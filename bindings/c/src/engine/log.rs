@@ -7,7 +7,7 @@ use webcl_validator::{Code, Diagnostic, Location};
 /// `clv_program_log_level`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
-pub enum Level {
+pub(crate) enum Level {
     /// Adds to the last warning or error.
     Note = 0,
     /// Does not refuse the program.
@@ -18,18 +18,18 @@ pub enum Level {
 
 /// One entry of the log.
 #[derive(Debug)]
-pub struct Message {
+pub(crate) struct Message {
     /// How grave it is.
-    pub level: Level,
+    pub(crate) level: Level,
     /// One line.
-    pub text: String,
+    pub(crate) text: String,
     pub(crate) code: Code,
     pub(crate) location: Option<Location>,
 }
 
 impl Message {
     /// The bytes of the line on which the message's span starts, without the line's ending.
-    pub fn line(&self, source: &str) -> Option<Range<usize>> {
+    pub(crate) fn line(&self, source: &str) -> Option<Range<usize>> {
         let (before, after) = source.split_at_checked(self.location?.range().start)?;
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let end = before.len() + after.find(['\r', '\n']).unwrap_or(after.len());

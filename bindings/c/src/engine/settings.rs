@@ -3,14 +3,14 @@
 use webcl_rewriter::SizeUnit;
 use webcl_validator::{Extension, Limits};
 
-use crate::stack::Stack;
+use super::stack::Stack;
 
 /// The macro by which hosts of the Khronos validator say that the driver zeroes local memory.
 const INITIALIZE_MEMORY: &str = "cl_khr_initialize_memory";
 
 /// How to validate and rewrite.
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub(crate) language: webcl_validator::Options,
     pub(crate) limits: Limits,
     pub(crate) rewriting: webcl_rewriter::Options,
@@ -20,7 +20,7 @@ pub struct Settings {
 
 impl Settings {
     /// What the Khronos validator does with these extensions and defines.
-    pub fn khronos(extensions: &[&str], defines: &[&str]) -> Self {
+    pub(crate) fn khronos(extensions: &[&str], defines: &[&str]) -> Self {
         let mut settings = Self {
             size_unit: SizeUnit::Elements,
             ..Self::default()

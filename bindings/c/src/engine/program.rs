@@ -1,42 +1,46 @@
 //! What a `clv_program` points to. Only its table of variants changes after it is made.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use webcl_rewriter::{ArgInfo, ArgKind, KernelInfo, Rewritten, SizeUnit};
+use smallvec::SmallVec;
+use webcl_rewriter::{Arg, ArgInfo, ArgKind, KernelInfo, Launch, Rewritten, SizeUnit};
 use webcl_validator::hir::{Param, Tree, Type};
 use webcl_validator::{Diagnostic, Source};
 
-use crate::log::{self, Message};
-use crate::settings::Settings;
-use crate::stack::{Failure, Stack};
-use crate::variants::Variants;
+use super::log::{self, Message};
+use super::settings::Settings;
+use super::stack::{Failure, Stack};
+use super::variants::{CHECKED, Variants};
 
 /// The outcome of one validation.
 #[derive(Debug)]
-pub struct Program {
+pub(crate) struct Program {
     /// What was validated.
-    pub source: Source,
+    pub(crate) source: Source,
     /// The diagnostics, flattened.
-    pub log: Vec<Message>,
+    pub(crate) log: Vec<Message>,
     /// `None` if the program was refused.
-    pub output: Option<Output>,
+    pub(crate) output: Option<Output>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 /// What an accepted program became.
 #[derive(Debug)]
-pub struct Output {
+pub(crate) struct Output {
     pub(crate) rewritten: Arc<Rewritten>,
     pub(crate) size_unit: SizeUnit,
     pub(crate) variants: Variants,
     pub(crate) stack: Stack,
+    /// By kernel: whether it has had its first launch.
+    is_planned: Vec<AtomicBool>,
     /// By kernel and argument.
     type_names: Vec<Vec<String>>,
 }
 
 impl Program {
     /// Validates a program and, if it is accepted, rewrites it.
-    pub fn new(source: Source, settings: Settings) -> Result<Self, Failure> {
+    pub(crate) fn new(source: Source, settings: Settings) -> Result<Self, Failure> {
         settings.stack.run(move || {
             let language = settings.language.limits(settings.limits);
             let rewriting = settings.rewriting.size_unit(settings.size_unit);
@@ -47,8 +51,10 @@ impl Program {
                 let rewritten = webcl_rewriter::rewrite(program, &rewriting)
                     .map_err(|refusal| diagnostics.push(refusal))
                     .ok()?;
+                let kernels = &rewritten.manifest().kernels;
                 Some(Output {
-                    type_names: type_names(&program.tree, &rewritten.manifest().kernels),
+                    type_names: type_names(&program.tree, kernels),
+                    is_planned: kernels.iter().map(|_| AtomicBool::new(false)).collect(),
                     rewritten: Arc::new(rewritten),
                     size_unit: settings.size_unit,
                     variants: Variants::default(),
@@ -71,17 +77,39 @@ impl Program {
 
 impl Output {
     /// The text for the driver.
-    pub fn source(&self) -> &str {
+    pub(crate) fn source(&self) -> &str {
         self.rewritten.source()
     }
 
     /// The kernels of the manifest.
-    pub fn kernels(&self) -> &[KernelInfo] {
+    pub(crate) fn kernels(&self) -> &[KernelInfo] {
         &self.rewritten.manifest().kernels
     }
 
+    /// The number of the variant for a launch, which `describe` makes from the arguments. The kernel
+    /// must exist.
+    pub(crate) fn select(
+        &self,
+        kernel: usize,
+        args: SmallVec<[Arg; 16]>,
+        describe: impl FnOnce(&[Arg]) -> Launch<'_> + Send + 'static,
+    ) -> Result<u32, Failure> {
+        // A kernel's first launch has it analysed, which recurses. Later ones only evaluate.
+        let variant = if self.is_planned[kernel].load(Ordering::Acquire) {
+            self.rewritten.select(kernel, &describe(&args))
+        } else {
+            let rewritten = Arc::clone(&self.rewritten);
+            let variant = self
+                .stack
+                .run(move || rewritten.select(kernel, &describe(&args)))?;
+            self.is_planned[kernel].store(true, Ordering::Release);
+            variant
+        };
+        Ok(variant.map_or(CHECKED, |variant| self.variants.number(variant)))
+    }
+
     /// An argument's type as the Khronos validator spells it. The argument must exist.
-    pub fn type_name(&self, kernel: usize, arg: usize) -> &str {
+    pub(crate) fn type_name(&self, kernel: usize, arg: usize) -> &str {
         &self.type_names[kernel][arg]
     }
 }

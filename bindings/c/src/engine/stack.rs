@@ -24,7 +24,7 @@ pub(crate) struct Stack {
 
 /// Why there is no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub(crate) enum Failure {
     /// The system refused a thread.
     NoThread,
     /// The validator or the rewriter panicked.
