@@ -256,7 +256,10 @@ impl Checker<'_> {
                 place,
             );
             match self.kind(ty) {
-                Type::Record(inner) if is_anonymous => record = inner,
+                Type::Record(inner) if is_anonymous => {
+                    self.charge(2, span);
+                    record = inner;
+                }
                 _ => return base,
             }
         }

@@ -140,7 +140,7 @@ impl Checker<'_> {
             lanes.extend_from_slice(self.lanes_of(part)?);
             Some(lanes)
         });
-        let known = self.known_lanes(lanes);
+        let known = self.known_lanes(lanes, span);
         self.add(ExprKind::Vector(parts), to, span, known)
     }
 }

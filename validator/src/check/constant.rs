@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Checker, float, ty};
 use crate::Code;
-use crate::hir::{BinaryOp, ExprId, Scalar, Type, TypeId, UnaryOp, VarId};
+use crate::hir::{BinaryOp, ExprId, Scalar, Span, Type, TypeId, UnaryOp, VarId};
 
 /// A scalar: an integer extended to 64 bits as its type demands, or a float rounded to its type.
 #[derive(Clone, Copy, Debug)]
@@ -226,11 +226,12 @@ impl Checker<'_> {
 
     /// A constant from its lanes, if they are all known.
     #[inline]
-    pub(super) fn known_lanes(&mut self, lanes: Option<Lanes>) -> Known {
+    pub(super) fn known_lanes(&mut self, lanes: Option<Lanes>, span: Span) -> Known {
         match lanes.as_deref() {
             None => Known::No,
             Some(&[number]) => Known::Number(number),
             Some(lanes) => {
+                self.charge(lanes.len() / 4, span);
                 self.lanes.extend_from_slice(lanes);
                 Known::Vector((self.lanes.len() - lanes.len()) as u32)
             }
@@ -251,7 +252,7 @@ impl Checker<'_> {
             (Some(lanes), Some((of, _))) => {
                 let lanes = lanes.iter().enumerate();
                 let lanes = lanes.map(|(lane, &n)| operation(self, lane, n, of, u64::MAX));
-                self.known_lanes(lanes.collect())
+                self.known_lanes(lanes.collect(), self.span(operand))
             }
             _ => Known::No,
         }
@@ -305,6 +306,7 @@ impl Checker<'_> {
         match (self.known(operand), self.kind(to)) {
             (Known::No, _) => Known::No,
             (known @ (Known::Address(..) | Known::Absolute(_)), Type::Pointer { .. }) => known,
+            (known @ Known::Address(..), Type::Scalar(Scalar::Long | Scalar::ULong)) => known,
             (Known::Number(Number::Int(value)), Type::Pointer { .. }) => {
                 Known::Absolute(value as i64)
             }

@@ -111,7 +111,10 @@ impl Checker<'_> {
         };
         let lane = self.convert(value, ty::of(element));
         let known = match self.known(lane) {
-            Known::Number(number) => self.known_lanes(Some(Lanes::from_elem(number, lanes.into()))),
+            Known::Number(number) => self.known_lanes(
+                Some(Lanes::from_elem(number, lanes.into())),
+                self.span(value),
+            ),
             _ => Known::No,
         };
         self.add(ExprKind::Splat(lane), to, self.span(value), known)

@@ -251,7 +251,7 @@ impl Checker<'_> {
                 "a `bool`, whose size depends on the device",
                 "use `int` or `uchar`",
             ),
-            Type::Scalar(Scalar::Half) => ("a `half`", "use `float`, or a pointer to `half`"),
+
             _ if self.variables[parameter.var.index()].is_device_sized => (
                 "a `size_t`, `ptrdiff_t`, `intptr_t` or `uintptr_t`, whose size depends on the device",
                 "use `uint` or `ulong`, or `int` or `long`",

@@ -39,12 +39,10 @@ impl Checker<'_> {
             for call in 0..self.functions[caller].calls.len() {
                 let (callee, span) = self.functions[caller].calls[call];
                 let facts = &self.functions[callee.index()];
+                let is_excused = facts.is_defined || facts.is_invalid || self.was_skipped(callee);
                 if self.tree.functions[callee].is_kernel {
                     self.kernel_call(callee, span);
-                } else if !facts.is_defined
-                    && !facts.is_invalid
-                    && !(self.has_skipped_text && self.was_skipped(callee))
-                    && !std::mem::replace(&mut is_reported[callee.index()], true)
+                } else if !is_excused && !std::mem::replace(&mut is_reported[callee.index()], true)
                 {
                     self.undefined_function(callee, span);
                 }

@@ -158,6 +158,7 @@ impl Checker<'_> {
                 Type::Array { .. } | Type::Record(_)
                     if !is_whole && given != slot.ty && given != ty::ERROR =>
                 {
+                    self.charge(1, span);
                     filler.enter(slot, None);
                 }
                 Type::Error => return,
@@ -207,6 +208,7 @@ impl Checker<'_> {
             {
                 return;
             }
+            self.charge(2, name.span);
             is_first = false;
         }
     }
@@ -261,7 +263,7 @@ impl Checker<'_> {
                     if is_outermost {
                         filler.length = filler.length.max(index + 1);
                     }
-                    let size = self.size_of(element);
+                    let size = if index == 0 { 0 } else { self.size_of(element) };
                     // An array that grows past the limit is reported once its length is known.
                     return match size.checked_mul(index) {
                         Some(offset) if offset <= self.limits.type_bytes => Slot {
@@ -373,6 +375,10 @@ impl Checker<'_> {
         // C lets the final zero be left out.
         if bytes.len() as u64 > length + 1 {
             self.excess(slot.ty, span);
+        }
+        self.charge(bytes.len(), span);
+        if self.has_given_up() {
+            return;
         }
         self.reset(filler, slot);
         let scalar = if element == ty::CHAR {

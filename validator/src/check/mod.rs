@@ -51,7 +51,7 @@ use crate::diagnostic::{Report, Sink, quote};
 use crate::hir::{Arena, ExprId, FunctionId, RecordId, Scalar, Span, Tree, TypeId};
 use crate::options::Extensions;
 use crate::token::{Interner, Symbol};
-use crate::{Code, Extension, Limits, Options};
+use crate::{Code, Extension, Limits, Options, Severity};
 
 /// The program so far, and what is known about its parts.
 pub(crate) struct Checker<'a> {
@@ -96,7 +96,12 @@ pub(crate) struct Checker<'a> {
     /// The last decimal constant above `LONG_MAX`, and its value.
     oversized_decimal: Option<(ExprId, u64)>,
     constant_bytes: u64,
-    is_too_deep: bool,
+    /// See [`Checker::charge`].
+    implied_tokens: usize,
+    /// Diagnostics so far, with the repeats that the sink drops.
+    errors: usize,
+    warnings: usize,
+    is_over_limit: bool,
     /// Text was skipped after a syntax error, so what seems to be missing may not be.
     pub has_skipped_text: bool,
 }
@@ -145,7 +150,10 @@ impl<'a> Checker<'a> {
             in_constant_initializer: false,
             oversized_decimal: None,
             constant_bytes: 0,
-            is_too_deep: false,
+            implied_tokens: 0,
+            errors: 0,
+            warnings: 0,
+            is_over_limit: false,
             has_skipped_text: false,
         };
         checker.intern_basic_types();
@@ -162,23 +170,55 @@ impl<'a> Checker<'a> {
 
     #[cold]
     pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> Report<'_> {
+        // A macro can repeat one fault without end, and each repeat costs a search for advice.
+        match code.severity() {
+            Severity::Error => self.errors += 1,
+            Severity::Warning => self.warnings += 1,
+        }
+        self.is_over_limit |= self.errors > 4 * self.limits.diagnostics.max(16);
         self.sink.report(code, span, message)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.sink.has_errors()
+    }
+
+    /// Whether another warning could be shown, and so is worth a search for advice.
+    pub fn wants_warnings(&self) -> bool {
+        self.warnings <= 4 * self.limits.diagnostics
     }
 
     /// Whether an error has been reported after which there is no point in reading on.
     #[inline]
     pub fn has_given_up(&self) -> bool {
-        self.is_too_deep || self.sink.is_full()
+        self.is_over_limit || self.sink.is_full()
     }
 
     /// Reports that `what` passes the nesting limit, and gives up.
     #[cold]
     pub fn too_deep(&mut self, span: Span, what: &str) {
-        if !std::mem::replace(&mut self.is_too_deep, true) {
+        if !std::mem::replace(&mut self.is_over_limit, true) {
             let limit = self.limits.nesting;
             let message = format!("{what} is nested more deeply than the limit of {limit} levels");
             self.report(Code::NestingLimit, span, message)
                 .help("name the inner parts with variables, functions or typedefs");
+        }
+    }
+
+    /// Counts work that the text only implies, toward a limit of its own as large as that of tokens.
+    /// Otherwise each `.x` through hundreds of anonymous members would multiply time and memory.
+    #[inline]
+    fn charge(&mut self, tokens: usize, span: Span) {
+        self.implied_tokens += tokens;
+        if self.implied_tokens > self.limits.tokens
+            && !std::mem::replace(&mut self.is_over_limit, true)
+        {
+            let limit = self.limits.tokens;
+            let message =
+                format!("written out in full, the program passes the limit of {limit} tokens here");
+            self.report(Code::TokenLimit, span, message)
+                .note("anonymous members, elided braces, strings that fill arrays and constant vectors count as if spelt out")
+                .help("split the program, or pass large tables in buffers");
         }
     }
 

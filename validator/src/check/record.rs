@@ -210,7 +210,12 @@ impl Checker<'_> {
         match (member.name, self.kind(member.ty.ty)) {
             (Some(name), _) => self.add_member_name(record, field, name),
             (None, Type::Record(inner)) if !self.records[record.index()].is_wrapper => {
-                for name in std::mem::take(&mut self.records[inner.index()].names) {
+                let names = std::mem::take(&mut self.records[inner.index()].names);
+                self.charge(names.len(), member.span);
+                if self.has_given_up() {
+                    return;
+                }
+                for name in names {
                     self.add_member_name(record, field, name);
                 }
             }

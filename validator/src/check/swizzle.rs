@@ -84,7 +84,7 @@ impl Checker<'_> {
             let value = |&lane| values.get(usize::from(lane)).copied();
             lanes.iter().map(value).collect()
         });
-        let known = self.known_lanes(values);
+        let known = self.known_lanes(values, span);
         let (ty, place) = (self.vector(element, lanes.len() as u8), self.place(base));
         self.add_node(ExprKind::Swizzle { base, lanes }, ty, span, known, place)
     }

@@ -372,6 +372,10 @@ impl Checker<'_> {
         // What qualifies `ty`, from the pointer that leads to it.
         let mut words = String::new();
         let base = loop {
+            // Messages are cut short anyway, and a warning may be composed for every statement.
+            if declarator.len() > 40 {
+                break "...".into();
+            }
             match self.kind(self.unwrapped(ty)) {
                 Type::Pointer {
                     pointee,

@@ -150,7 +150,7 @@ impl Parser<'_> {
         if let Some((_, help)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
             let message = format!("the attribute {quoted} is not part of OpenCL C");
             self.refuse(Code::Unsupported, span, &message, help);
-        } else if !HINTS.contains(&name) {
+        } else if !HINTS.contains(&name) && self.check.wants_warnings() {
             let kept = ["aligned", "packed", "reqd_work_group_size"];
             let similar = crate::builtins::closest(name, kept.iter().chain(HINTS).copied());
             self.check

@@ -40,6 +40,7 @@ pub(crate) fn parse(
         unroll: None,
         pack: None,
         has_nested_function: false,
+        recovered: Vec::new(),
         statements: Vec::new(),
         operators: Vec::new(),
         derivations: Vec::new(),
@@ -69,6 +70,8 @@ struct Parser<'a> {
     /// The greatest alignment of a member that `#pragma pack` allows.
     pack: Option<u8>,
     has_nested_function: bool,
+    /// The tokens of each construct that had a syntax error, in order.
+    recovered: Vec<std::ops::Range<usize>>,
 
     // Stacks that nested constructs share, each using what lies above the length that it found.
     /// Statements of the open blocks.

@@ -20,6 +20,8 @@ pub(super) struct Checkpoint {
 struct Brackets {
     braces: i64,
     parens: i64,
+    /// A `for` has been passed. Only its head has `;` within parentheses; elsewhere a `)` is missing.
+    has_clauses: bool,
     follows_equals: bool,
     /// The braces outside an open initialiser.
     outside_initializer: Option<i64>,
@@ -66,6 +68,10 @@ impl Parser<'_> {
     /// `}` of the enclosing one. It passes the error on if there is nothing left to read.
     #[cold]
     pub(super) fn recover(&mut self, start: Checkpoint) -> Parsed<()> {
+        // Text must never be skipped in a program that is then accepted.
+        if !self.check.has_errors() {
+            self.expected("valid OpenCL C");
+        }
         if self.check.has_given_up() || self.at(TokenKind::Eof) {
             self.check.has_skipped_text = true;
             return Err(super::Stop);
@@ -76,32 +82,48 @@ impl Parser<'_> {
         self.operators.truncate(start.operators as usize);
         self.derivations.truncate(start.derivations as usize);
         self.check.has_skipped_text = true;
-        let found = self.skip_rest(start);
-        for token in &self.tokens[start.position..self.position] {
-            if token.kind == TokenKind::Ident {
-                self.check.skip_name(token.symbol);
-            }
+
+        // What an inner recovery dealt with is passed over, so no token is looked at twice.
+        let inner = self
+            .recovered
+            .partition_point(|inner| inner.start < start.position);
+        let (mut open, mut from) = (Brackets::default(), start.position);
+        for gap in self
+            .recovered
+            .split_off(inner)
+            .into_iter()
+            .chain(std::iter::once(self.position..self.position))
+        {
+            self.tokens[from..gap.start]
+                .iter()
+                .for_each(|&token| self.pass(token, &mut open));
+            from = gap.end;
         }
-        found
+        self.skip_rest(open, start.depth > 0)?;
+        self.recovered.push(start.position..self.position);
+        Ok(())
     }
 
-    fn skip_rest(&mut self, start: Checkpoint) -> Parsed<()> {
-        let mut open = Brackets::default();
-        let read = &self.tokens[start.position..self.position];
-        read.iter().for_each(|token| open.pass(token.kind));
-        // Only the head of a `for` has `;` within parentheses. Elsewhere one is missing.
-        let has_clauses = read.iter().any(|token| token.is(sym::FOR));
+    fn pass(&mut self, token: Token, open: &mut Brackets) {
+        open.pass(token.kind);
+        open.has_clauses |= token.is(sym::FOR);
+        if token.kind == TokenKind::Ident {
+            self.check.skip_name(token.symbol);
+        }
+    }
+
+    fn skip_rest(&mut self, mut open: Brackets, is_enclosed: bool) -> Parsed<()> {
         loop {
             let kind = self.token.kind;
-            open.pass(kind);
+            self.pass(self.token, &mut open);
             let Brackets { braces, parens, .. } = open;
             match kind {
                 TokenKind::Eof => return Err(super::Stop),
-                TokenKind::RBrace if braces < 0 && start.depth > 0 => return Ok(()),
+                TokenKind::RBrace if braces < 0 && is_enclosed => return Ok(()),
                 _ => self.advance(),
             };
             let has_ended = match kind {
-                TokenKind::Semi => parens <= 0 || !has_clauses,
+                TokenKind::Semi => parens <= 0 || !open.has_clauses,
                 // What follows an initialiser's or a struct's brace belongs to its declaration.
                 TokenKind::RBrace => {
                     self.token.flags & Token::LINE_START != 0 || self.at(TokenKind::RBrace)

@@ -69,7 +69,7 @@ fn floats_round_once_to_their_type() {
         ("1 / 3.0f", 1.0 / 3.0),
         ("16777216.0f + 1 + 1", 16777216.0),
         ("1.00000005960464477539062500000001f", 1.000_000_1),
-        ("0x20000020000001L", 9.007_200e15),
+        ("0x20000020000001L", f32::from_bits(0x5a00_0001)),
         ("-0.0f", -0.0),
         ("1 / 0.0f", f32::INFINITY),
         ("0x1.8p1f", 3.0),
@@ -231,6 +231,8 @@ fn addresses() {
         constant void *constant x[] = {0, y, &y[1].t[2], y[1].t - 1, \"ab\" + 1, x + 1};";
     let (tree, image) = (tree(text), image(text));
     assert_eq!(image.bytes, [0; 48]);
+    let as_integer = crate::image("constant int y[2] = {0}; constant ulong x = (ulong)&y[1];");
+    assert_eq!(as_integer.addresses[0].offset, 4);
     let found = image.addresses.iter().map(|address| {
         let target = &tree.vars[address.target];
         assert!(matches!(target.storage, Storage::Constant(_)));

@@ -1,5 +1,7 @@
 //! What counts toward the limits of the parser and the checker.
 
+use webcl_validator::{Limits, Options, Source, validate};
+
 use crate::{codes, kernel};
 
 fn on_a_small_stack(text: String) -> String {
@@ -113,4 +115,27 @@ fn private_memory_is_that_of_every_function_reached() {
         codes(&kernel("(char[2000000]){0};")),
         "private-memory-limit"
     );
+}
+
+#[test]
+fn what_the_text_only_implies_counts_as_tokens() {
+    let nested = format!("{} int x; {}", "struct { ".repeat(30), "};".repeat(29));
+    let options = Options::new().limits(Limits::new().tokens(1000));
+    let make: [&dyn Fn(usize) -> String; 5] = [
+        &|n| format!("{nested} }} r; {}", "r.x++;".repeat(n)),
+        &|n| format!("{nested} }} r = {{ {} }};", ".x = 1,".repeat(n)),
+        &|n| format!("int t[]{} = {{ {} }};", "[1]".repeat(30), "1,".repeat(n)),
+        &|n| format!("char t[] = \"{}\";", "0123456789ab".repeat(n)),
+        &|n| format!("(int16)(1){};", " + 1 + 1".repeat(n)),
+    ];
+    for make in make {
+        let first = |n| {
+            let validation = validate(&Source::new("test.cl", kernel(&make(n))), &options);
+            validation
+                .diagnostics()
+                .first()
+                .map(|d| d.message().starts_with("written out"))
+        };
+        assert_eq!((first(5), first(100)), (None, Some(true)), "{}", make(1));
+    }
 }

@@ -205,7 +205,6 @@ fn kernel_signatures() {
             "kernel void k(int t[4]) {}",
             "kernel void k(global int *global *p) {}",
             "kernel void k(int) {}",
-            &format!("{FP16} kernel void k(half h) {{}}"),
         ],
     );
     programs(
@@ -362,6 +361,8 @@ fn half_and_double_need_their_pragmas() {
             format!("{FP64}double f(void);\n{disabled}double g(void);"),
             "missing-pragma",
         ),
+        ("kernel void k(half h) {}".into(), "missing-pragma"),
+        (format!("{FP16}kernel void k(half h) {{}}"), ""),
         (format!("half f(void);\n{FP16}"), "missing-pragma"),
     ]);
 }
@@ -580,7 +581,7 @@ fn statements_and_initialisers() {
         &[
             "constant float x[] = {1, 2 * sqrt(2.0f), sqrt(3.0f)};",
             "constant int x = 1 / (sizeof(int) - 4 ? 1 : x);",
-            "constant int y = 1; constant ulong x = (ulong)&y;",
+            "constant int y = 1; constant uint x = (uint)&y;",
             "constant int *constant x = (constant int *)64;",
         ],
     );

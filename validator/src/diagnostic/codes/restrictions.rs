@@ -177,7 +177,7 @@ kernel void k(global int *a) {  }",
     /// A kernel's parameter has a type that the host cannot pass.
     ///
     /// A pointer must be to `global`, `constant` or `local` memory, and not to another pointer.
-    /// `bool`, `half`, `size_t`, `ptrdiff_t`, `intptr_t` and `uintptr_t` cannot be passed by value,
+    /// `bool`, `size_t`, `ptrdiff_t`, `intptr_t` and `uintptr_t` cannot be passed by value,
     /// under any name.
     Error KernelParameter "kernel-parameter" {
         wrong: "kernel void k(global int *a, size_t n) { a[n] = 0; }",
