@@ -311,20 +311,11 @@ impl fmt::Display for Concrete {
                 if qualifiers.is_volatile {
                     f.write_str("volatile ")?;
                 }
-                write!(f, "{} {shape} *", space_name(space))
+                write!(f, "{} {shape} *", space.name())
             }
             Self::Image(ImageAccess::ReadOnly) => f.write_str("read_only image2d_t"),
             Self::Image(ImageAccess::WriteOnly) => f.write_str("write_only image2d_t"),
             Self::Sampler => f.write_str("sampler_t"),
         }
-    }
-}
-
-pub(super) const fn space_name(space: Space) -> &'static str {
-    match space {
-        Space::Private => "private",
-        Space::Global => "global",
-        Space::Constant => "constant",
-        Space::Local => "local",
     }
 }

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::Function;
-use super::form::{Concrete, Element, Form, Overload, Shape, Slot, Width, space_name};
+use super::form::{Concrete, Element, Form, Overload, Shape, Slot, Width};
 use crate::hir::{ImageAccess, Qualifiers, Scalar, Space, Type, TypeId, Types};
 
 /// The most parameters that a built-in has.
@@ -308,11 +308,11 @@ impl Function {
 }
 
 fn wrong_space(name: &str, space: Space, allowed: &[Space]) -> String {
-    let allowed: Vec<&str> = allowed.iter().map(|&space| space_name(space)).collect();
+    let allowed: Vec<&str> = allowed.iter().map(|&space| space.name()).collect();
     format!(
         "`{name}` works on `{}` memory, and this pointer is into `{}` memory",
         allowed.join("` or `"),
-        space_name(space)
+        space.name()
     )
 }
 

@@ -1,7 +1,6 @@
 //! The conversions that C applies unasked.
 
 use super::constant::{Known, Lanes};
-use super::types::space_name;
 use super::{Checker, ty};
 use crate::Code;
 use crate::hir::{ExprId, ExprKind, Scalar, Space, Type, TypeId, UnaryOp};
@@ -178,6 +177,9 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn pointer_and_integer(&mut self, value: ExprId, to: TypeId) {
+        if !self.wants_warnings() {
+            return;
+        }
         let (found, wanted) = (self.spelt(self.type_of(value)), self.spelt(to));
         let message = format!("{found} is converted to {wanted} without a cast");
         self.report(Code::PointerInteger, self.span(value), message)
@@ -193,7 +195,7 @@ impl Checker<'_> {
             let help = match self.kind(from) {
                 Type::Pointer { space, .. } => format!(
                     "declare {destination} as a pointer to `{}` memory, or copy the data",
-                    space_name(space)
+                    space.name()
                 ),
                 _ => String::new(),
             };
@@ -218,7 +220,8 @@ impl Checker<'_> {
             let loses_const = had.is_const && !kept.is_const && space != Space::Constant;
             if given != ty::VOID && wanted != ty::VOID && !self.are_compatible(given, wanted) {
                 self.incompatible_pointer(value, to);
-            } else if loses_const || had.is_volatile && !kept.is_volatile {
+            } else if (loses_const || had.is_volatile && !kept.is_volatile) && self.wants_warnings()
+            {
                 let word = if loses_const { "const" } else { "volatile" };
                 let (found, wanted) = (self.spelt(from), self.spelt(to));
                 let message = format!("converting {found} to {wanted} discards `{word}`");
@@ -235,6 +238,9 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn incompatible_pointer(&mut self, value: ExprId, to: TypeId) {
+        if !self.wants_warnings() {
+            return;
+        }
         let (found, wanted) = (self.spelt(self.type_of(value)), self.spelt(to));
         let message = format!("{found} is used as {wanted}, which points to another type");
         self.report(Code::IncompatiblePointer, self.span(value), message)

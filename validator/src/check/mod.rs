@@ -183,7 +183,7 @@ impl<'a> Checker<'a> {
         self.sink.has_errors()
     }
 
-    /// Whether another warning could be shown, and so is worth a search for advice.
+    /// Whether another warning could be shown, and so is worth composing.
     pub fn wants_warnings(&self) -> bool {
         self.warnings <= 4 * self.limits.diagnostics
     }

@@ -77,15 +77,6 @@ impl Qualifiers {
     }
 }
 
-pub(super) const fn space_name(space: Space) -> &'static str {
-    match space {
-        Space::Private => "private",
-        Space::Global => "global",
-        Space::Constant => "constant",
-        Space::Local => "local",
-    }
-}
-
 /// The signed integer type as wide as `scalar`, which comparisons of vectors give.
 pub(super) const fn mask_of(scalar: Scalar) -> Scalar {
     match scalar.size() {
@@ -384,7 +375,7 @@ impl Checker<'_> {
                 } => {
                     declarator = format!("*{words}{declarator}");
                     words = [
-                        (space != Space::Private, space_name(space)),
+                        (space != Space::Private, space.name()),
                         (qualifiers.is_const, "const"),
                         (qualifiers.is_volatile, "volatile"),
                     ]

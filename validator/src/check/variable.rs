@@ -1,7 +1,6 @@
 //! Variables, typedefs and nameless objects, and the address spaces that they may live in.
 
 use super::constant::Known;
-use super::types::space_name;
 use super::{Checker, Filler, Meaning, Qualified, ty};
 use crate::Code;
 use crate::hir::{
@@ -218,7 +217,7 @@ impl Checker<'_> {
 
     #[cold]
     fn in_inner_block(&mut self, space: Space, span: Span, help: &str) {
-        let space = space_name(space);
+        let space = space.name();
         let message = format!("many compilers refuse a `{space}` variable in this block");
         self.report(Code::Nonstandard, span, message).help(help);
     }
@@ -322,10 +321,7 @@ impl Checker<'_> {
             || self.in_constant_initializer
             || ty.space == Some(Space::Constant);
         if let Some(space @ (Space::Global | Space::Local)) = ty.space {
-            let message = format!(
-                "a compound literal cannot be in `{}` memory",
-                space_name(space)
-            );
+            let message = format!("a compound literal cannot be in `{}` memory", space.name());
             self.report(Code::InvalidAddressSpace, span, message);
             return self.poison(span);
         }

@@ -73,6 +73,18 @@ pub enum Space {
     Local,
 }
 
+impl Space {
+    /// The OpenCL C spelling.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Private => "private",
+            Self::Global => "global",
+            Self::Constant => "constant",
+            Self::Local => "local",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Qualifiers {
     pub is_const: bool,

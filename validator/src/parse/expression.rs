@@ -3,7 +3,7 @@
 use super::{Parsed, Parser, Stop};
 use crate::Code;
 use crate::check::{Measure, Qualified, Step};
-use crate::hir::{BinaryOp, ExprId, LogicalOp, Span, Type, TypeId, UnaryOp};
+use crate::hir::{BinaryOp, ExprId, LogicalOp, Type, TypeId, UnaryOp};
 use crate::token::{TokenKind, sym};
 
 #[derive(Clone, Copy, Debug)]
@@ -127,6 +127,9 @@ impl Parser<'_> {
             let operand = self.operand()?;
             if let Some(whole) = self.shift(operand, base) {
                 return Ok(whole);
+            }
+            if self.check.has_given_up() {
+                return Err(Stop);
             }
         }
     }
@@ -264,8 +267,8 @@ impl Parser<'_> {
         ty
     }
 
-    fn type_or_operand(&mut self) -> Result<Qualified, Stop> {
-        let start: Span = self.token.span;
+    fn type_or_operand(&mut self) -> Parsed<Qualified> {
+        let start = self.token.span;
         let operand = if self.at(TokenKind::LParen) && self.starts_type(self.peek(1)) {
             let ty = self.parenthesized_type()?;
             if !self.at(TokenKind::LBrace) {
