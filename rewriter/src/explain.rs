@@ -60,6 +60,10 @@ pub(crate) fn accesses(
             _ => {}
         });
     }
+    // A speculative copy comes before its original, which is the one to report.
+    sites.reverse();
+    sites.sort_by_key(|entry| entry.0);
+    sites.dedup_by_key(|entry| entry.0);
     let names: Vec<&str> = info.args.iter().map(|arg| arg.name.as_str()).collect();
     let mut accesses = Vec::new();
     for (site, checks) in sites {

@@ -31,7 +31,7 @@ pub struct Launch<'a> {
     pub(crate) offset: [u64; 3],
     pub(crate) local: Option<[u64; 3]>,
     pub(crate) distinct: bool,
-    pub(crate) cpu: bool,
+    pub(crate) cpu: Option<bool>,
 }
 
 impl<'a> Launch<'a> {
@@ -43,7 +43,7 @@ impl<'a> Launch<'a> {
             offset: [0; 3],
             local: None,
             distinct: false,
-            cpu: false,
+            cpu: None,
         }
     }
 
@@ -62,17 +62,18 @@ impl<'a> Launch<'a> {
     }
 
     /// States that no argument which the kernel [may write](crate::ArgInfo::written) shares memory
-    /// with another argument.
+    /// with another argument, and that nothing else writes to any of them during the launch.
     #[must_use]
     pub fn distinct_buffers(mut self, distinct: bool) -> Self {
         self.distinct = distinct;
         self
     }
 
-    /// Says that the device is a CPU. This affects speed only.
+    /// Says whether the device is a CPU. The variant is then tuned for that kind of device, and one
+    /// for another kind lacks a defence that CPU drivers need.
     #[must_use]
     pub fn on_cpu(mut self, cpu: bool) -> Self {
-        self.cpu = cpu;
+        self.cpu = Some(cpu);
         self
     }
 }
@@ -84,7 +85,7 @@ impl<'a> Launch<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub(crate) kernel: usize,
-    pub(crate) cpu: bool,
+    pub(crate) cpu: Option<bool>,
     /// One bit for each of the kernel's launch conditions.
     pub(crate) holds: SmallVec<[u64; 2]>,
 }
@@ -93,6 +94,7 @@ impl Variant {
     /// Whether this variant may run a launch for which `chosen` was selected.
     pub fn is_safe_for(&self, chosen: &Self) -> bool {
         self.kernel == chosen.kernel
+            && (self.cpu != Some(false) || chosen.cpu == Some(false))
             && self.holds.len() == chosen.holds.len()
             && self
                 .holds

@@ -33,8 +33,8 @@ pub struct KernelInfo {
     pub local_bytes: u64,
     /// The program-scope `constant` data that the program holds.
     pub constant_bytes: u64,
-    /// Whether it can reach a barrier, its own or an added one. CPU drivers then keep a copy of
-    /// the private memory for every work-item of a group on one thread's stack.
+    /// Whether it can reach a barrier, its own or an added one. Whether or not it can, CPU drivers may
+    /// keep the private memory of a whole work-group on one thread's stack.
     pub has_barrier: bool,
     /// Its `reqd_work_group_size`.
     #[serde(skip_serializing_if = "Option::is_none")]

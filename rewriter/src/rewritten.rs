@@ -49,6 +49,7 @@ impl Rewritten {
                 entries: &entries,
                 distinct: false,
                 cpu: false,
+                folds_to_poison: true,
             },
         );
         let manifest = describe::manifest(tree, &finished, &entries, options);
@@ -126,7 +127,8 @@ impl Rewritten {
             kernels: &[variant.kernel],
             entries: &self.entries,
             distinct,
-            cpu: variant.cpu,
+            cpu: variant.cpu == Some(true),
+            folds_to_poison: variant.cpu != Some(false),
         };
         print(&passes::finish(&self.module, &proven), form)
     }

@@ -192,7 +192,9 @@ impl<'a> Auditor<'a> {
             .unwrap_or_default();
         // Under a budget, every loop counts its iterations instead.
         let counts = self.parsed.text(body.span).contains("_wcl_spend(");
-        let defended = first.starts_with("_wcl_progress =") || counts;
+        let defended = first.starts_with("_wcl_progress =")
+            || first.starts_with("if (++_wcl_turns == 0u) _wcl_progress =")
+            || counts;
         if self.strict && !defended && test.and_then(constant) != Some(0) {
             self.object(span, "a loop that a compiler may assume to end");
         }

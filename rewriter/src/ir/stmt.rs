@@ -75,6 +75,8 @@ pub(crate) struct If {
     /// Proven if every work-item of the launch finds the condition false, or true, in that order.
     /// Only branches that may part a group before a barrier have these.
     pub settled: Option<[CheckId; 2]>,
+    /// If `then` is only a faster copy of `otherwise`: the bounds checks of each, in pairs.
+    pub speculated: Vec<[CheckId; 2]>,
 }
 
 /// `continue` goes to `step`, which may `break`.
@@ -230,6 +232,7 @@ impl Stmt {
             then,
             otherwise,
             settled: None,
+            speculated: Vec::new(),
         }))
     }
 

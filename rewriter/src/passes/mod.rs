@@ -12,6 +12,7 @@ mod images;
 mod loops;
 mod propagate;
 mod prune;
+mod speculate;
 mod uniformity;
 mod zero;
 
@@ -38,6 +39,9 @@ pub(crate) fn secure(module: &mut Module, options: &Options) -> Result<()> {
     // After pruning, so that only objects whose pointers really escape move to the frame.
     frame::run(module)?;
     zero::run(module, options);
+    if options.prove && !options.has_status() {
+        speculate::run(module);
+    }
     loops::run(module, options);
     // After everything that builds arithmetic.
     arithmetic::run(module, options);

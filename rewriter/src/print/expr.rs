@@ -176,7 +176,10 @@ impl Printer<'_> {
                 self.operand(vector, Level::Postfix);
                 self.lanes(lanes);
             }
-            ExprKind::Call(name, ref args) => self.apply(name, args),
+            ExprKind::Call(name, ref args) => {
+                self.open_call(name, args);
+                self.push(")");
+            }
             ExprKind::Saturate(operand, _) => self.expr(operand),
             ExprKind::Pack(tag, offset) => {
                 let name = self.pack();

@@ -161,6 +161,11 @@ impl Printer<'_> {
         );
         if may_spin {
             self.line("volatile int _wcl_progress;");
+            self.push(if self.form.cpu {
+                ""
+            } else {
+                " uint _wcl_turns = 0u;"
+            });
         }
         self.undeclared = scopes.in_place;
         scopes.objects

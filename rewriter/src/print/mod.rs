@@ -7,6 +7,7 @@ mod access;
 mod expr;
 mod frame;
 mod function;
+mod library;
 mod names;
 mod scope;
 mod stmt;
@@ -43,7 +44,10 @@ pub(crate) struct Form<'a> {
     pub entries: &'a [String],
     /// No buffer that is written overlaps another.
     pub distinct: bool,
+    /// It is known to be for a CPU.
     pub cpu: bool,
+    /// It may meet a driver whose maths library does not survive constant folding.
+    pub folds_to_poison: bool,
 }
 
 struct Printer<'a> {

@@ -34,6 +34,10 @@ impl Printer<'_> {
         match stmt {
             Stmt::Access(access) => self.access(access),
             Stmt::Image(op) => self.image(op),
+            Stmt::If(it) if self.is_idle_copy(it) => {
+                self.line("");
+                self.braces(&it.otherwise);
+            }
             Stmt::If(it) => {
                 self.line("");
                 self.branch(it);
@@ -71,8 +75,7 @@ impl Printer<'_> {
                 out,
             } => {
                 self.assign_to(result);
-                put!(self.out, "{name}(");
-                self.list(args);
+                self.open_call(name, args);
                 self.push(", &");
                 self.reg(out);
                 self.push(")");
@@ -176,6 +179,14 @@ impl Printer<'_> {
         self.push(";");
     }
 
+    /// Whether a speculative copy has no guard less than its original.
+    fn is_idle_copy(&self, it: &If) -> bool {
+        let gains = |&[copy, original]: &[CheckId; 2]| {
+            self.form.proven.has(copy) && !self.form.proven.has(original)
+        };
+        !it.speculated.is_empty() && !it.speculated.iter().any(gains)
+    }
+
     fn branch(&mut self, it: &If) {
         self.push("if (");
         self.expr(it.condition);
@@ -183,7 +194,7 @@ impl Printer<'_> {
         self.braces(&it.then);
         match &it.otherwise[..] {
             [] => {}
-            [Stmt::If(next)] => {
+            [Stmt::If(next)] if next.speculated.is_empty() => {
                 self.push(" else ");
                 self.branch(next);
             }
@@ -248,7 +259,12 @@ impl Printer<'_> {
         }
         self.open();
         if it.ends.is_some_and(|check| !self.form.proven.has(check)) {
-            self.line("_wcl_progress = 0;");
+            // A store in every iteration is the cheaper on a CPU, and a count on a GPU.
+            self.line(if self.form.cpu {
+                "_wcl_progress = 0;"
+            } else {
+                "if (++_wcl_turns == 0u) _wcl_progress = 0;"
+            });
         }
         if step_first {
             self.line("if (_wcl_again)");

@@ -96,10 +96,16 @@ impl Printer<'_> {
         };
         let (w, i) = (self.type_name(wide), self.type_name(through));
         let suffix = rounding_suffix(rounding);
+        let uses_library = saturate || !matches!(rounding, None | Some(Rounding::Zero));
+        let x = if uses_library && self.form.folds_to_poison {
+            format!("{}(x)", self.hide(from))
+        } else {
+            "x".to_owned()
+        };
         self.support.add(format!("_wcl_{f}_to_{t}{}{suffix}", if saturate { "_sat" } else { "" }), |name| {
             let convert = |ty: &str, value: &str| if to.lanes() == 1 { format!("({ty})({value})") } else { format!("convert_{ty}({value})") };
             if saturate {
-                return format!("{t} {name}({f} x) {{ return convert_{t}_sat{suffix}(x == x ? x : ({f})(0)); }}");
+                return format!("{t} {name}({f} x) {{ return convert_{t}_sat{suffix}(x == x ? {x} : ({f})(0)); }}");
             }
             let round = match rounding {
                 None | Some(Rounding::Zero) => "",
@@ -108,12 +114,15 @@ impl Printer<'_> {
                 Some(Rounding::Down) => "floor",
             };
             let bits = through.with_lanes(1).size() * 8;
-            let tame = if through.is_signed() {
+            let tame = if to.lanes() == 1 && through.is_signed() {
+                // Choosing after the conversion keeps the test off the path to an index.
+                format!("fabs(r) < ({w})(0x1p{0}f) ? ({i})r : ({i})(-0x1p{0}f)", bits - 1)
+            } else if through.is_signed() {
                 format!("fabs(r) < ({w})(0x1p{0}f) ? r : ({w})(-0x1p{0}f)", bits - 1)
             } else {
                 format!("((r > ({w})(-1.0f)) & (r < ({w})(0x1p{bits}f))) ? r : ({w})(0.0f)")
             };
-            let widened = if wide == from { "x".to_owned() } else { convert(&w, "x") };
+            let widened = if wide == from { x } else { convert(&w, &x) };
             let result = if through == to { convert(&i, &tame) } else { convert(&t, &convert(&i, &tame)) };
             format!("{t} {name}({f} x) {{ {w} r = {round}({widened}); return {result}; }}")
         })
@@ -143,7 +152,7 @@ impl Printer<'_> {
     pub(super) fn tame(&mut self) -> String {
         let one = self.support.add("_wcl_tame".into(), |name| {
             format!(
-                "float {name}(float c) {{ return fabs(c) < 32770.0f ? c : copysign(32772.0f, c) + (fabs(c) < 0x1p24f ? c - 2.0f * trunc(0.5f * c) : 0.0f); }}"
+                "float {name}(float c) {{ return fabs(c) < 32770.0f ? c : copysign(32772.0f, c) + (fabs(c) < 0x1p24f ? c - (float)((int)c & ~1) : 0.0f); }}"
             )
         });
         self.support.add("_wcl_tame2".into(), |name| {
@@ -151,7 +160,8 @@ impl Printer<'_> {
         })
     }
 
-    /// Has the work-group zero `size` bytes of local memory.
+    /// Has the work-group zero `size` bytes of local memory. The first two rounds are outside the
+    /// loop, since most tiles need no more and CPU drivers vectorise only straight code.
     pub(super) fn clear(&mut self) -> String {
         let (word, _) = self.view(Ty::UINT, 4, true);
         self.support.add("_wcl_clear".into(), |name| {
@@ -159,8 +169,11 @@ impl Printer<'_> {
                 "void {name}(local uchar *base, ulong size) {{
     uint first = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
     uint step = get_local_size(0) * get_local_size(1) * get_local_size(2);
-    for (uint i = first; i < (uint)(size / 4); i += step) ((local {word} *)base)[i] = 0;
-    for (uint i = first + (uint)(size / 4 * 4); i < (uint)size; i += step) base[i] = 0;
+    uint words = size / 4;
+    if (first < words) ((local {word} *)base)[first] = 0;
+    if (step < words && first < words - step) ((local {word} *)base)[first + step] = 0;
+    if (2 * step < words) for (uint i = first + 2 * step; i < words; i += step) ((local {word} *)base)[i] = 0;
+    if (size % 4 != 0) for (uint i = first + words * 4; i < (uint)size; i += step) base[i] = 0;
 }}"
             )
         })

@@ -212,6 +212,11 @@ impl Formulas {
             .or_insert_with(|| self.nodes.push(node))
     }
 
+    /// Whether a condition holds at a typical launch.
+    pub fn is_usual(&self, condition: Formula) -> bool {
+        self.nodes[condition].typical.holds()
+    }
+
     pub fn unary(&mut self, op: Op, a: Formula) -> Formula {
         self.binary(op, a, a)
     }

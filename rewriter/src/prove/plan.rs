@@ -122,7 +122,18 @@ fn value_of(symbol: Symbol, launch: &Launch<'_>) -> Interval {
             .copied()
             .unwrap_or(Arg::Other)
     };
+    // NVIDIA's driver keeps offsets and group counts in 32 signed bits, so beyond those, ids are not
+    // what the launch says.
+    let is_modest = |dimension: u8| {
+        launch.offset[usize::from(dimension)].saturating_add(launch.global[usize::from(dimension)])
+            <= 1 << 31
+    };
     let value = match symbol {
+        Symbol::GlobalSize(dimension) | Symbol::GlobalOffset(dimension)
+            if !is_modest(dimension) =>
+        {
+            None
+        }
         Symbol::GlobalSize(dimension) => Some(launch.global[usize::from(dimension)].into()),
         Symbol::GlobalOffset(dimension) => Some(launch.offset[usize::from(dimension)].into()),
         Symbol::LocalSize(dimension) => match (launch.local, launch.global[usize::from(dimension)])

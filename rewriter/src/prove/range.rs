@@ -99,6 +99,30 @@ impl Solver {
         }
         self.facts.push((fact, unreachable));
         self.forget_ranges();
+        let multiplied = self.without_quotient(fact.form);
+        self.learn_form(multiplied, fact.given);
+    }
+
+    /// From `rest <= x / c`, for `x >= 0` and a constant `c > 0`: `c * rest <= x`.
+    fn without_quotient(&mut self, form: FormId) -> Option<FormId> {
+        let (atom, x, c) =
+            self.forms[form]
+                .terms
+                .iter()
+                .find_map(
+                    |&(atom, coefficient)| match self.forms.atoms[atom].meaning {
+                        Meaning::Apply(Op::Div, x, c) if coefficient == -1 => {
+                            Some((atom, x, self.forms.as_constant(c).filter(|&c| c > 1)?))
+                        }
+                        _ => None,
+                    },
+                )?;
+        let (rest, range) = (self.forms.without(form, atom), self.plain_range(x));
+        let negated = self
+            .forms
+            .affine(0, -1, x)
+            .filter(|_| self.formulas.nodes[range].always.low >= 0 && self.forms.depth(x) == 0)?;
+        self.forms.combine(negated, c, rest)
     }
 
     /// Learns `form <= 0`, if there is a form.
@@ -153,6 +177,11 @@ impl Solver {
                         // Not zero, and not above it: so below it.
                         let range = self.range(side);
                         let at_most_zero = self.formulas.non_positive(range);
+                        if self.forms[side].terms.len() == 1
+                            && !self.formulas.is_usual(at_most_zero)
+                        {
+                            continue;
+                        }
                         let (below, given) = (
                             self.forms.affine(1, 1, side),
                             self.formulas.and(given, at_most_zero),

@@ -3,7 +3,7 @@
 use super::Analysis;
 use super::expr::tracked;
 use super::form::Value;
-use super::formula::{UNKNOWN, YES};
+use super::formula::YES;
 use super::interval::Interval;
 use super::state::{Outcome, Slot};
 use crate::ir::walk::{self, Jumps};
@@ -149,18 +149,16 @@ impl Analysis<'_> {
             let inside = self.solver.non_positive(beyond);
             let inside = self.solver.formulas.all([inside, index.valid, size.valid]);
             self.record(Some(check), inside);
-            if access.small.is_some() {
-                let excess = self.solver.forms.affine(
-                    -i128::from(u32::MAX) * i128::from(access.stride),
-                    1,
-                    size.form,
-                );
-                let small = self.solver.non_positive(excess);
-                let small = self.solver.formulas.and(small, size.valid);
-                self.record(access.small, small);
-            }
-        } else {
-            self.record(access.small, UNKNOWN);
+        }
+        if access.small.is_some() {
+            let excess = self.solver.forms.affine(
+                -i128::from(u32::MAX) * i128::from(access.stride),
+                1,
+                size.form,
+            );
+            let small = self.solver.non_positive(excess);
+            let small = self.solver.formulas.and(small, size.valid);
+            self.record(access.small, small);
         }
         self.guards(&access.guards);
         access

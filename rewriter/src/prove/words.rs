@@ -172,7 +172,8 @@ impl Writer<'_> {
     }
 
     fn spell(&mut self, formula: Formula, upper: bool) -> Option<Sum> {
-        let nodes = &self.proofs.formulas.nodes;
+        let proofs = self.proofs;
+        let nodes = &proofs.formulas.nodes;
         let (node, [a, b]) = (&nodes[formula], nodes[formula].operands);
         let constant = |formula: Formula| nodes[formula].always.value();
         let mut infix = |symbol: &str, right_upper: bool| {
@@ -196,6 +197,7 @@ impl Writer<'_> {
             Op::AtMost | Op::AtLeast => self
                 .bound(a, upper)
                 .filter(|_| upper == (node.op == Op::AtMost)),
+            Op::Given if !proofs.formulas.is_usual(a) => None,
             Op::Given | Op::Unless => self.bound(b, upper),
             Op::Add => Some(self.bound(a, upper)?.plus(1, &self.bound(b, upper)?)),
             Op::Mul if let Some(factor) = constant(b) => {
@@ -237,43 +239,77 @@ impl Writer<'_> {
                 }
             }
             Op::Max if upper && constant(b) == Some(0) => self.bound(a, true),
-            Op::Meet | Op::Join | Op::Min | Op::Max => {
-                let least = node.op == Op::Min
-                    || (node.op == Op::Meet && upper)
-                    || (node.op == Op::Join && !upper);
-                let is_type_limit = |sum: &Sum| {
-                    sum.terms.is_empty() && sum.constant.unsigned_abs() >= (1 << 31) - 2
-                };
-                match (
-                    self.bound(a, upper).filter(|sum| !is_type_limit(sum)),
-                    self.bound(b, upper).filter(|sum| !is_type_limit(sum)),
-                ) {
-                    (Some(a), Some(b)) if a == b => Some(a),
-                    (Some(a), Some(b)) => {
-                        // min(n - 1, m - 1) reads better as min(n, m) - 1.
-                        let shared = Sum {
-                            constant: if a.constant == b.constant {
-                                a.constant
-                            } else {
-                                0
-                            },
-                            ..Sum::default()
-                        };
-                        let text = format!(
-                            "{}({}, {})",
-                            if least { "min" } else { "max" },
-                            a.plus(-1, &shared).text(),
-                            b.plus(-1, &shared).text()
-                        );
-                        Some(Sum::of(text).plus(1, &shared))
-                    }
-                    (a, b) => a.or(b).filter(|_| least == upper),
-                }
-            }
+            Op::Meet | Op::Join | Op::Min | Op::Max => self.extreme(formula, upper),
             Op::NonPositive | Op::IsZero | Op::Fits(_) | Op::Both | Op::Either => Some(Sum {
                 constant: upper.into(),
                 ..Sum::default()
             }),
+        }
+    }
+
+    /// Whether a node's bound is the least of its operands', or the greatest; `None` if it is neither.
+    fn takes_least(&self, formula: Formula, upper: bool) -> Option<bool> {
+        let node = &self.proofs.formulas.nodes[formula];
+        match node.op {
+            Op::Min | Op::Max => Some(node.op == Op::Min),
+            Op::Meet | Op::Join => Some((node.op == Op::Meet) == upper),
+            _ => None,
+        }
+    }
+
+    /// `min(..)` or `max(..)` of a whole tree of bounds. Where any one of them is enough, the shortest do.
+    fn extreme(&mut self, formula: Formula, upper: bool) -> Option<Sum> {
+        let least = self.takes_least(formula, upper)?;
+        let any_will_do = least == upper;
+        let (mut work, mut bounds) = (
+            self.proofs.formulas.nodes[formula].operands.to_vec(),
+            Vec::<Sum>::new(),
+        );
+        while let Some(next) = work.pop() {
+            if any_will_do && self.takes_least(next, upper) == Some(least) && self.spend() {
+                work.extend(self.proofs.formulas.nodes[next].operands);
+                continue;
+            }
+            match self
+                .bound(next, upper)
+                .filter(|sum| sum.constant.unsigned_abs() < 1 << 30)
+            {
+                Some(sum) => match bounds.iter_mut().find(|known| known.terms == sum.terms) {
+                    Some(known) => {
+                        known.constant = if least {
+                            known.constant.min(sum.constant)
+                        } else {
+                            known.constant.max(sum.constant)
+                        }
+                    }
+                    None => bounds.push(sum),
+                },
+                None if any_will_do => {}
+                None => return None,
+            }
+        }
+        bounds.sort_by_cached_key(|sum| sum.text().len());
+        let is_long = |sum: &Sum| {
+            sum.text().len() > 40 || sum.terms.keys().any(|text| text.starts_with("bytes("))
+        };
+        match &bounds[..] {
+            [a, b, ..] if !(any_will_do && is_long(b)) => {
+                // min(n - 1, m - 1) reads better as min(n, m) - 1.
+                let shared = Sum {
+                    constant: if a.constant == b.constant {
+                        a.constant
+                    } else {
+                        0
+                    },
+                    ..Sum::default()
+                };
+                let [a, b] = [a, b].map(|sum| sum.clone().plus(-1, &shared).text());
+                Some(
+                    Sum::of(format!("{}({a}, {b})", if least { "min" } else { "max" }))
+                        .plus(1, &shared),
+                )
+            }
+            _ => bounds.into_iter().next(),
         }
     }
 }
