@@ -48,8 +48,11 @@ export function describe(value: unknown): string {
   return Array.isArray(value) || ArrayBuffer.isView(value) ? "an array" : "an object";
 }
 
+/** @internal A fault of the translator's own. JavaScript can still run the kernel. */
+export class InternalError extends Error {}
+
 /** @internal For what an earlier pass has established. */
 export function known<T>(value: T | undefined): T {
-  if (value === undefined) throw new Error("internal error: the translator lost track of a value");
+  if (value === undefined) throw new InternalError("internal error: the translator lost track of a value");
   return value;
 }

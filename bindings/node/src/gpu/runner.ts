@@ -5,7 +5,7 @@ import { type FloatArray, nest, type Nested } from "./arrays";
 import { chooseDevice } from "./device/device";
 import { type Caller, runOnDevice } from "./device/run";
 import { Translator } from "./device/translator";
-import { DeviceUnavailable, TranslationError } from "./errors";
+import { DeviceUnavailable, InternalError, TranslationError } from "./errors";
 import { rebuild, type Rebuilt } from "./javascript/rebuild";
 import { runInJavaScript } from "./javascript/run";
 import { lower } from "./lower";
@@ -116,7 +116,7 @@ export class Runner implements Caller {
 
   /** Throws `error` unless it is a reason to run in JavaScript instead. */
   private fallBack(error: unknown): void {
-    const isRefusal = error instanceof TranslationError || error instanceof WebCLException;
+    const isRefusal = [TranslationError, InternalError, WebCLException].some((kind) => error instanceof kind);
     if (!(error instanceof DeviceUnavailable) && !(isRefusal && this.policy === "automatic")) throw error;
     const { name, message } = error as Error;
     const reason = error instanceof WebCLException ? `${name}: ${message}` : message;

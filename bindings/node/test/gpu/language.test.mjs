@@ -195,6 +195,7 @@ test("statements, scopes and order of evaluation", () => {
       for (let t = 0; t < 1; t += 0.25) count += t;
       return count + b;
     },
+    neverEvaluated: (a, b) => +(a === undefined && b > 0) + +(a !== undefined || b > 0),
     equality: (a) => (a > 0 === 1) + 2 * (a > 0 == 1) + 4 * (a === undefined),
     destructuring(a, b) {
       [a, b] = [b, a + 0.5];

@@ -98,7 +98,7 @@ export class Evaluator {
     const { operator, args, at } = expression;
     if (operator === "not" || operator === "and" || operator === "or") {
       this.outcomes(expression, state);
-      return TRUTH;
+      return this.facts.scalar(expression);
     }
     if (operator === "==" || operator === "===") {
       const types = args.map((arg) => typesOf(this.usable(arg, state)));
