@@ -6,6 +6,7 @@ use webcl_validator::{Diagnostic, Extension};
 
 use crate::driver::Pocl;
 use crate::invariants::{Verdict, check};
+use crate::libclang::Clang;
 use crate::samples::{self, Sample};
 
 /// Runs `test` on each program of a folder, and goes on after a failure to name them all.
@@ -55,18 +56,33 @@ fn rejected_programs_get_their_diagnostics() {
 }
 
 #[test]
-fn accepted_programs_get_their_warnings() {
+fn accepted_programs_get_their_warnings_and_output() {
     each("accept", |sample, verdict| {
-        let diagnostics = render(&verdict.diagnostics);
-        assert!(verdict.rewritten.is_some(), "{diagnostics}");
-        let had_warnings = samples::testdata()
-            .join(&sample.name)
-            .with_extension("snap")
-            .exists();
-        if had_warnings || !diagnostics.is_empty() {
-            snapshot(sample, &diagnostics);
-        }
+        let warnings = render(&verdict.diagnostics);
+        let rewritten = verdict.rewritten.expect(&warnings);
+        let (source, manifest) = (rewritten.source(), brief(&rewritten.manifest().to_json()));
+        snapshot(
+            sample,
+            &format!("{warnings}=== source\n{source}\n=== manifest\n{manifest}"),
+        );
     });
+}
+
+/// A manifest with a line for each kernel and each argument.
+fn brief(manifest: &str) -> String {
+    let mut manifest: serde_json::Value = serde_json::from_str(manifest).unwrap();
+    let mut text = String::new();
+    for kernel in manifest["kernels"].as_array_mut().unwrap() {
+        let args = kernel.as_object_mut().unwrap().remove("args").unwrap();
+        text += &format!("{kernel}\n");
+        text.extend(
+            args.as_array()
+                .unwrap()
+                .iter()
+                .map(|arg| format!("    {arg}\n")),
+        );
+    }
+    text
 }
 
 #[test]
@@ -74,9 +90,11 @@ fn output_builds_on_pocl() {
     let pocl = Pocl::open();
     each("accept", |sample, verdict| {
         let rewritten = verdict.rewritten.unwrap();
-        // PoCL has no `half` arithmetic. The command's tests give those programs to libclang.
+        // PoCL has no `half` arithmetic, so there libclang stands in.
         if sample.options.is_enabled(Extension::Fp16) {
-            return;
+            let clang = Clang::load().unwrap();
+            let errors = clang.parse(rewritten.source(), &[]).unwrap().errors();
+            return assert!(errors.is_empty(), "{}: {errors:?}", sample.name);
         }
         let kernels = rewritten.manifest().kernels.iter();
         let mut entries: Vec<_> = kernels.map(|kernel| kernel.entry.clone()).collect();

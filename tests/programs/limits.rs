@@ -1,6 +1,6 @@
 //! No input takes more than 1 MiB of stack, and each limit refuses by name, exactly at its edge.
 
-use webcl_validator::{Code, Limits, Options, Source};
+use webcl_validator::{Code, Limits, Options, Source, validate};
 
 use crate::invariants::check;
 use crate::shapes::{self, DEEP, DOUBLING, LONG, WRONG, kernel};
@@ -27,14 +27,15 @@ fn refusal_with(name: &str, text: String, limits: Limits) -> Option<Code> {
         }
         Some(error.code())
     };
-    // An overflow ends the process, with the name of the thread.
-    let thread = std::thread::Builder::new().name(name.to_owned());
-    thread
-        .stack_size(STACK_BYTES)
-        .spawn(run)
-        .unwrap()
-        .join()
-        .unwrap()
+    on_small_stack(name, run)
+}
+
+/// An overflow ends the process, with the name of the thread.
+fn on_small_stack<T: Send>(name: &str, run: impl FnOnce() -> T + Send) -> T {
+    let thread = std::thread::Builder::new()
+        .name(name.to_owned())
+        .stack_size(STACK_BYTES);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, run).unwrap().join().unwrap())
 }
 
 fn refusal(name: &str, text: String) -> Option<Code> {
@@ -48,24 +49,27 @@ fn is_limit(code: Code) -> bool {
 #[test]
 fn deep_programs_fit_the_stack_up_to_the_limit_and_are_refused_past_it() {
     for (name, make) in DEEP {
-        let is_accepted = |n| {
-            let code = refusal(name, make(n));
-            assert!(code.is_none_or(is_limit), "{name}, {n} deep: {code:?}");
-            code.is_none()
+        assert_eq!(refusal(name, make(12)), None, "{name}");
+        // The deepest program that the validator accepts needs the most stack.
+        let is_valid = |&n: &usize| {
+            let source = Source::new("shape.cl", make(n));
+            on_small_stack(name, || {
+                validate(&source, &Options::new()).program().is_some()
+            })
         };
-        assert!(is_accepted(12), "{name}");
-        // The deepest program that is accepted needs the most stack.
-        let (mut accepted, mut refused) = (12, 2048);
-        if is_accepted(refused) {
-            continue;
-        }
-        while accepted + 1 < refused {
-            match (accepted + refused) / 2 {
-                n if is_accepted(n) => accepted = n,
-                n => refused = n,
+        let depths: Vec<usize> = (1..1024).collect();
+        let deepest = depths.partition_point(is_valid);
+        let code = refusal(name, make(deepest));
+        assert!(
+            code.is_none_or(is_limit),
+            "{name}, {deepest} deep: {code:?}"
+        );
+        if deepest < depths.len() {
+            for n in [deepest + 1, 5000] {
+                let code = refusal(name, make(n));
+                assert!(code.is_some_and(is_limit), "{name}, {n} deep: {code:?}");
             }
         }
-        assert!(!is_accepted(10_000), "{name}");
     }
 }
 
@@ -84,7 +88,10 @@ fn programs_that_double_end_quickly() {
 fn long_programs_need_no_deep_stack() {
     for (name, make) in LONG {
         assert_eq!(refusal(name, make(100)), None, "{name}");
-        let code = refusal(name, make(4000));
+        let code = refusal(
+            name,
+            make(if cfg!(debug_assertions) { 1500 } else { 20_000 }),
+        );
         assert!(code.is_none_or(is_limit), "{name}: {code:?}");
     }
 }

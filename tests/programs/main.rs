@@ -3,6 +3,8 @@
 mod driver;
 mod fixtures;
 mod invariants;
+#[path = "../../src/libclang.rs"]
+mod libclang;
 mod limits;
 mod properties;
 mod rules;
