@@ -4,6 +4,7 @@ mod args;
 mod constants;
 mod instance;
 mod limits;
+mod plans;
 mod range;
 mod state;
 

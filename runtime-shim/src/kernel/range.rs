@@ -14,7 +14,7 @@ const MAX_ID: usize = u32::MAX as usize;
 /// ```
 ///
 /// Mistakes, such as sizes with different numbers of dimensions, are reported by the launch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct NdRange {
     dimensions: usize,
@@ -24,7 +24,7 @@ pub struct NdRange {
 }
 
 /// The first three numbers of a list, and how many it had.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Sizes {
     values: [usize; 3],
     len: usize,

@@ -11,6 +11,7 @@ use webcl_rewriter::{Arg as Fact, KernelInfo, Launch, Variant};
 use super::args::Value;
 use super::instance::{Instance, Resources, Setup};
 use super::limits::{self, Objects};
+use super::plans::{Choice, Plans, Question};
 use super::range::NdRange;
 use crate::driver::Grid;
 use crate::error::{Result, ensure, error};
@@ -37,25 +38,11 @@ pub(super) struct State {
     facts: Vec<Fact>,
     /// The device for which the objects among `values` were checked, and what was found.
     objects: Option<(usize, Objects)>,
-    plan: Option<Plan>,
+    plans: Plans,
     /// The device and the instance of the last launch.
     last: Option<(usize, usize)>,
     held: Resources,
     _attachment: Arc<()>,
-}
-
-/// How to run `range` on the `member`th device, while `facts` and `objects` stay as they are.
-struct Plan {
-    member: usize,
-    objects: Objects,
-    range: NdRange,
-    choice: Choice,
-}
-
-#[derive(Clone, Copy)]
-struct Choice {
-    setup: Setup,
-    instance: usize,
 }
 
 impl Target {
@@ -98,8 +85,27 @@ impl Target {
         Ok(self.instances.len() - 1)
     }
 
+    /// Checks a launch against the device, and says how to run it.
+    fn choose(&mut self, facts: &[Fact], objects: Objects, range: &NdRange) -> Result<Choice> {
+        let device = self.executable.device;
+        let mut grid = range.check(device, self.required_group())?;
+        limits::fit_private(self.info(), &mut grid, device)?;
+        let instance = self.fastest(facts, objects, &grid)?;
+        limits::check_local(
+            self.info(),
+            self.instances[instance].local_bytes,
+            objects,
+            device,
+        )?;
+        let setup = Setup {
+            grid,
+            copies_constants: objects.constants_can_change,
+        };
+        Ok(Choice { setup, instance })
+    }
+
     /// The position of the fastest instance that is safe for this launch.
-    fn choose(&mut self, facts: &[Fact], objects: Objects, grid: &Grid) -> Result<usize> {
+    fn fastest(&mut self, facts: &[Fact], objects: Objects, grid: &Grid) -> Result<usize> {
         let device = self.executable.device;
         let group = grid.group_size().unwrap_or(1);
         if self.executable.max_variants > 0 {
@@ -140,7 +146,7 @@ impl State {
             stamps: vec![0; arity],
             facts: vec![Fact::Other; arity],
             objects: None,
-            plan: None,
+            plans: Plans::default(),
             last: None,
             held: Resources::default(),
             _attachment: attachment,
@@ -155,7 +161,7 @@ impl State {
             self.objects = None;
         }
         if fact != self.facts[index] {
-            self.plan = None;
+            self.plans.facts_changed();
         }
         (self.values[index], self.facts[index]) = (Some(value), fact);
         self.stamps[index] += 1;
@@ -249,23 +255,14 @@ impl State {
         };
         objects.distinct &= alone;
         objects.constants_can_change |= !alone;
-        let choice = match &self.plan {
-            Some(plan)
-                if (plan.member, plan.objects) == (member, objects) && plan.range == *range =>
-            {
-                plan.choice
-            }
-            _ => {
-                let choice = self.choose(member, objects, range)?;
-                self.plan = Some(Plan {
-                    member,
-                    objects,
-                    range: *range,
-                    choice,
-                });
-                choice
-            }
+        let question = Question {
+            member,
+            objects,
+            range: *range,
         };
+        let choice = self.plans.get_or_choose(&question, &self.facts, || {
+            target(&mut self.targets, member)?.choose(&self.facts, objects, range)
+        })?;
         self.last = Some((member, choice.instance));
         Ok(choice)
     }
@@ -275,25 +272,6 @@ impl State {
         let objects = limits::check_objects(target.info(), &self.values, target.executable.device)?;
         self.objects = Some((member, objects));
         Ok(objects)
-    }
-
-    fn choose(&mut self, member: usize, objects: Objects, range: &NdRange) -> Result<Choice> {
-        let target = target(&mut self.targets, member)?;
-        let device = target.executable.device;
-        let mut grid = range.check(device, target.required_group())?;
-        limits::fit_private(target.info(), &mut grid, device)?;
-        let instance = target.choose(&self.facts, objects, &grid)?;
-        limits::check_local(
-            target.info(),
-            target.instances[instance].local_bytes,
-            objects,
-            device,
-        )?;
-        let setup = Setup {
-            grid,
-            copies_constants: objects.constants_can_change,
-        };
-        Ok(Choice { setup, instance })
     }
 }
 

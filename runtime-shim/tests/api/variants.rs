@@ -126,3 +126,41 @@ fn the_driver_builds_only_what_runs_and_that_once() {
         }
     });
 }
+
+#[test]
+fn remembered_launches_are_never_mistaken_for_each_other() {
+    let rig = Rig::new();
+    let whole = rig.zeros(4096);
+    let part = whole.create_sub_buffer(ReadWrite, 0, 2048).unwrap();
+    let kernel = rig.kernel(FILL, &[(&part).into(), (&0).into(), (&1).into()]);
+    // More launches than are remembered, about half of them stray, and each made several times.
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..3000 {
+        let (at, items) = (rng.i32(400..600), 4 * rng.usize(1..3));
+        kernel.set_arg(1, &at).unwrap();
+        rig.launch(&kernel, NdRange::new([items]).local([4]))
+            .unwrap();
+        assert_eq!(
+            kernel.ran_variant(),
+            at as usize + items <= 512,
+            "{items} at {at}"
+        );
+    }
+    assert_eq!(rig.contents::<i32>(&whole)[512..], [0; 512]);
+}
+
+#[test]
+fn buffers_count_as_distinct_only_while_no_other_command_can_run() {
+    let rig = Rig::new();
+    let kernel = rig.kernel(COPY, &[(&rig.zeros(16)).into(), (&rig.zeros(16)).into()]);
+    let relies = || {
+        rig.run(&kernel, 4);
+        rig.queue.finish().unwrap();
+        kernel.last_variant_source().unwrap().contains("restrict")
+    };
+    assert!(relies());
+    rig.context
+        .create_queue(None, QueueProperties::NONE)
+        .unwrap();
+    assert!(!relies());
+}
