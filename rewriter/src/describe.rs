@@ -1,12 +1,9 @@
 //! Works out the manifest from the secured module.
 
-use rustc_hash::FxHashMap;
 use webcl_validator::hir::{self, Tree, Type};
 
-use crate::ir::{
-    ExprKind, FunctionId, ImageOpKind, Kernel, KernelParam, Module, Object, ObjectKind, RegId,
-    Space, Stmt, Ty, walk,
-};
+use crate::footprint::Memory;
+use crate::ir::{ExprKind, ImageOpKind, Kernel, KernelParam, Module, Object, Space, Stmt, walk};
 use crate::manifest::{
     AddressSpace, ArgInfo, ArgKind, Element, ImageAccess, KernelInfo, Manifest, SamplerLimits,
 };
@@ -215,86 +212,4 @@ impl Usage {
             votes,
         }
     }
-}
-
-/// Bytes by function. Private memory includes that of callees.
-struct Memory {
-    private: Vec<u64>,
-    local: Vec<u64>,
-    constant: u64,
-}
-
-impl Memory {
-    fn of(module: &Module) -> Self {
-        let mut memory = Self {
-            private: vec![0; module.functions.len()],
-            local: vec![0; module.functions.len()],
-            constant: 0,
-        };
-        for (_, object) in module.objects.iter() {
-            match (&object.kind, object.space) {
-                (ObjectKind::Data { .. }, _) => memory.constant += object.footprint(),
-                (ObjectKind::Variable(owner), Space::Local) => {
-                    memory.local[owner.index()] += object.footprint()
-                }
-                (ObjectKind::Variable(owner), _) if !object.in_frame => {
-                    memory.private[owner.index()] += object.footprint()
-                }
-                _ => {}
-            }
-        }
-        for &id in &module.order {
-            // Inlined helpers share stack, but not across a barrier.
-            let (mut held, mut deepest) = (register_bytes(module, id), 0);
-            walk::each(&module.functions[id].body, &mut |stmt| {
-                if let Stmt::Call(call) = stmt {
-                    let bytes = memory.private[call.callee.index()];
-                    if module.functions[call.callee].syncs {
-                        held = held.saturating_add(bytes)
-                    } else {
-                        deepest = bytes.max(deepest)
-                    }
-                }
-            });
-            memory.private[id.index()] = memory.private[id.index()]
-                .saturating_add(held)
-                .saturating_add(deepest);
-        }
-        memory
-    }
-}
-
-/// The author's variables, copies of structs, and the temporaries that live across a barrier.
-fn register_bytes(module: &Module, id: FunctionId) -> u64 {
-    let function = &module.functions[id];
-    // For each register, the number of barriers before its first mention, and whether it counts.
-    let mut seen: FxHashMap<RegId, (usize, bool)> = FxHashMap::default();
-    let mut barriers = 0;
-    walk::each(&function.body, &mut |stmt| {
-        let mut meet = |reg: RegId| {
-            let entry = seen.entry(reg).or_insert((
-                barriers,
-                !module.regs[reg].name.is_empty() || matches!(module.regs[reg].ty, Ty::Blob { .. }),
-            ));
-            entry.1 |= entry.0 != barriers;
-        };
-        stmt.assigns(&mut meet);
-        if function.syncs {
-            stmt.reads(|root| {
-                module.each_node(root, &mut |kind| {
-                    if let ExprKind::Reg(reg) = *kind {
-                        meet(reg)
-                    }
-                })
-            });
-        }
-        barriers += usize::from(match stmt {
-            Stmt::Call(call) => module.functions[call.callee].syncs,
-            _ => matches!(stmt, Stmt::Barrier { .. } | Stmt::Vote(..)),
-        });
-    });
-    seen.iter()
-        .filter(|(_, entry)| entry.1)
-        .map(|(&reg, _)| module.regs[reg].ty.size())
-        .sum()
 }

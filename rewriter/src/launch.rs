@@ -31,7 +31,7 @@ pub struct Launch<'a> {
     pub(crate) offset: [u64; 3],
     pub(crate) local: Option<[u64; 3]>,
     pub(crate) distinct: bool,
-    pub(crate) cpu: Option<bool>,
+    pub(crate) gpu: bool,
 }
 
 impl<'a> Launch<'a> {
@@ -43,7 +43,7 @@ impl<'a> Launch<'a> {
             offset: [0; 3],
             local: None,
             distinct: false,
-            cpu: None,
+            gpu: false,
         }
     }
 
@@ -69,11 +69,11 @@ impl<'a> Launch<'a> {
         self
     }
 
-    /// Says whether the device is a CPU. The variant is then tuned for that kind of device, and one
-    /// for another kind lacks a defence that CPU drivers need.
+    /// States that the device is a GPU. The variant is then tuned for one, and lacks a defence that
+    /// CPU drivers need.
     #[must_use]
-    pub fn on_cpu(mut self, cpu: bool) -> Self {
-        self.cpu = Some(cpu);
+    pub fn on_gpu(mut self, gpu: bool) -> Self {
+        self.gpu = gpu;
         self
     }
 }
@@ -85,7 +85,7 @@ impl<'a> Launch<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub(crate) kernel: usize,
-    pub(crate) cpu: Option<bool>,
+    pub(crate) gpu: bool,
     /// One bit for each of the kernel's launch conditions.
     pub(crate) holds: SmallVec<[u64; 2]>,
 }
@@ -94,7 +94,7 @@ impl Variant {
     /// Whether this variant may run a launch for which `chosen` was selected.
     pub fn is_safe_for(&self, chosen: &Self) -> bool {
         self.kernel == chosen.kernel
-            && (self.cpu != Some(false) || chosen.cpu == Some(false))
+            && (chosen.gpu || !self.gpu)
             && self.holds.len() == chosen.holds.len()
             && self
                 .holds

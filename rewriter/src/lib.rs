@@ -3,6 +3,7 @@
 
 mod describe;
 mod explain;
+mod footprint;
 mod ir;
 mod launch;
 mod lower;

@@ -27,7 +27,7 @@ pub struct KernelInfo {
     pub name: String,
     /// Its name in the emitted source.
     pub entry: String,
-    /// An upper estimate of the private memory of one work-item, helpers included.
+    /// An estimate of the private memory of one work-item, helpers included.
     pub private_bytes: u64,
     /// The local memory of one work-group, not counting `local` arguments.
     pub local_bytes: u64,

@@ -48,8 +48,7 @@ impl Rewritten {
                 kernels: &kernels,
                 entries: &entries,
                 distinct: false,
-                cpu: false,
-                folds_to_poison: true,
+                gpu: false,
             },
         );
         let manifest = describe::manifest(tree, &finished, &entries, options);
@@ -103,7 +102,7 @@ impl Rewritten {
         holds[0] |= if launch.distinct { DISTINCT } else { 0 };
         gains.then_some(Variant {
             kernel,
-            cpu: launch.cpu,
+            gpu: launch.gpu,
             holds,
         })
     }
@@ -127,8 +126,7 @@ impl Rewritten {
             kernels: &[variant.kernel],
             entries: &self.entries,
             distinct,
-            cpu: variant.cpu == Some(true),
-            folds_to_poison: variant.cpu != Some(false),
+            gpu: variant.gpu,
         };
         print(&passes::finish(&self.module, &proven), form)
     }

@@ -145,7 +145,7 @@ impl Subject {
                     .iter()
                     .any(|arg| matches!(arg, Arg::Alias { .. })),
             )
-            .on_cpu(cpu);
+            .on_gpu(!cpu);
         Ok(self
             .rewritten
             .select(self.kernel, &described)

@@ -112,8 +112,14 @@ impl Module {
                 Some(operand)
             }
             ExprKind::Cast(operand) => {
-                ty.integer()?;
-                Some(self.int(ty, self.constant(operand)?))
+                let value = self.constant(operand)?;
+                match ty.integer() {
+                    Some(_) => Some(self.int(ty, value)),
+                    // Even `half` holds these exactly.
+                    None => {
+                        (value.abs() <= 2048).then(|| self.expr(ty, ExprKind::Float(value as f64)))
+                    }
+                }
             }
             ExprKind::Unary(UnaryOp::Negate, operand) => {
                 Some(self.int(ty, -self.constant(operand)?))

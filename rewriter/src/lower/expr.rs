@@ -410,8 +410,7 @@ impl Lowerer<'_> {
         yields_old: Option<bool>,
     ) -> Result<Value> {
         let hir::Expr { ty, span, .. } = self.tree.exprs[target];
-        let mut place = self.place(target)?;
-        self.share_place(&mut place);
+        let place = self.place(target)?;
         let operand = self.plain(value)?;
         let old = self.load(&place, ty, span)?;
         let mut result = if yields_old == Some(true) {

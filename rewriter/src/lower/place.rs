@@ -215,13 +215,6 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Evaluates a place's address once, for a load and a store.
-    pub(super) fn share_place(&mut self, place: &mut Place) {
-        if let Root::Memory(memory) = &mut place.root {
-            memory.pointer.index = self.share(memory.pointer.index);
-        }
-    }
-
     /// An access to one value of type `ty`.
     pub(super) fn operation(&self, kind: OperationKind, memory: Memory, ty: Ty) -> Operation {
         let space = match self.module.ty(memory.pointer.base) {

@@ -13,6 +13,8 @@ use crate::ir::{
 
 /// After this many rounds on one loop, all that it assigns is taken to vary.
 const ROUNDS: usize = 8;
+/// Loops nested deeper than this are taken to part the group, which bounds the work on a nest.
+const MAX_NEST: usize = 12;
 
 /// Sets `divergent` on barriers and calls, and `entered_apart` on functions.
 pub(super) fn run(module: &mut Module) {
@@ -69,7 +71,8 @@ struct Analysis<'a> {
     param_varies: Vec<bool>,
     entered_apart: Vec<bool>,
     /// What earlier visits found for each loop, by its address, so that nests take no exponential time.
-    loops: FxHashMap<usize, (bool, Vec<RegId>)>,
+    loops: FxHashMap<usize, Option<Vec<RegId>>>,
+    nest: usize,
 }
 
 impl Analysis<'_> {
@@ -96,6 +99,7 @@ impl Analysis<'_> {
             param_varies: vec![false; regs],
             entered_apart: vec![false; functions],
             loops: FxHashMap::default(),
+            nest: 0,
         };
         for &id in &module.order {
             let results = &module.functions[id].results;
@@ -223,44 +227,63 @@ impl Analysis<'_> {
     }
 
     fn repeat(&mut self, it: &mut Loop, entered_apart: bool) -> Jumps {
+        self.nest += 1;
+        let together = (!entered_apart && self.nest <= MAX_NEST)
+            .then(|| self.repeat_together(it))
+            .flatten();
+        // Apart, all that the loop assigns varies, so one round settles it.
+        let jumps = together.unwrap_or_else(|| {
+            self.block(&mut it.body, true)
+                .or(self.block(&mut it.step, true))
+        });
+        self.nest -= 1;
+        Jumps {
+            returns: jumps.returns,
+            ..Jumps::default()
+        }
+    }
+
+    /// Analyses a loop that the group enters together; `None` if it may not stay so.
+    fn repeat_together(&mut self, it: &mut Loop) -> Option<Jumps> {
         let key = std::ptr::from_mut(it).addr();
+        // A loop that has parted the group keeps this entry.
+        let known = self.loops.insert(key, None).unwrap_or(Some(Vec::new()))?;
+        known.iter().for_each(|reg| self.varies[reg.index()] = true);
         let mut assigned = Vec::new();
         for block in [&it.body, &it.step] {
             walk::each(block, &mut |stmt| stmt.assigns(|reg| assigned.push(reg)));
         }
-        let (mut apart, known) = self.loops.remove(&key).unwrap_or_default();
-        apart |= entered_apart;
-        known.iter().for_each(|reg| self.varies[reg.index()] = true);
         let count = |this: &Self| {
             assigned
                 .iter()
                 .filter(|reg| this.varies[reg.index()])
                 .count()
         };
-        let mut jumps = Jumps::default();
         for round in 0.. {
             if round == ROUNDS {
                 assigned
                     .iter()
                     .for_each(|reg| self.varies[reg.index()] = true);
             }
-            let before = (apart, count(self));
-            jumps = self.block(&mut it.body, apart);
-            jumps = jumps.or(self.block(&mut it.step, apart));
-            apart |= jumps.breaks
-                || jumps.returns
-                || it
-                    .condition
-                    .is_some_and(|condition| self.expr_varies(condition));
-            if before == (apart, count(self)) {
+            if it
+                .condition
+                .is_some_and(|condition| self.expr_varies(condition))
+            {
+                return None;
+            }
+            let before = count(self);
+            let jumps = self
+                .block(&mut it.body, false)
+                .or(self.block(&mut it.step, false));
+            if jumps.breaks || jumps.returns {
+                return None;
+            }
+            if before == count(self) {
                 break;
             }
         }
         assigned.retain(|reg| self.varies[reg.index()]);
-        self.loops.insert(key, (apart, assigned));
-        Jumps {
-            returns: jumps.returns,
-            ..Jumps::default()
-        }
+        self.loops.insert(key, Some(assigned));
+        Some(Jumps::default())
     }
 }

@@ -161,7 +161,7 @@ impl Printer<'_> {
         );
         if may_spin {
             self.line("volatile int _wcl_progress;");
-            self.push(if self.form.cpu {
+            self.push(if !self.form.gpu {
                 ""
             } else {
                 " uint _wcl_turns = 0u;"

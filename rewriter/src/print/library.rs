@@ -59,7 +59,7 @@ impl Printer<'_> {
             let name = self.support.add("_wcl_work_dim".into(), |name| format!("uint {name}(void) {{ volatile uint dimensions = get_work_dim(); return dimensions; }}"));
             return put!(self.out, "{name}(");
         }
-        let hides = self.form.folds_to_poison
+        let hides = !self.form.gpu
             && args.iter().any(|&arg| m.ty(arg).is_float())
             && !PLAIN.contains(&name)
             && !name.starts_with("is");

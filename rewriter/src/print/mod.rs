@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use frame::{STATUS_BUDGET, STATUS_FAULT, VOTE_BYTES, frame_objects};
 pub(crate) use names::entry_names;
+pub(crate) use stmt::MAX_UNROLL;
 
 use crate::ir::{FunctionId, Module, ObjectId, RegId, Space};
 use crate::options::Options;
@@ -44,10 +45,8 @@ pub(crate) struct Form<'a> {
     pub entries: &'a [String],
     /// No buffer that is written overlaps another.
     pub distinct: bool,
-    /// It is known to be for a CPU.
-    pub cpu: bool,
-    /// It may meet a driver whose maths library does not survive constant folding.
-    pub folds_to_poison: bool,
+    /// It is known not to be for a CPU.
+    pub gpu: bool,
 }
 
 struct Printer<'a> {

@@ -6,7 +6,7 @@ use crate::ir::walk::Jumps;
 use crate::ir::{Call, CheckId, Fences, If, Loop, ObjectId, ObjectKind, RegId, Stmt, Switch, wrap};
 
 /// Drivers unroll as often as they are told, so a larger count would only be a way to exhaust them.
-const MAX_UNROLL: u32 = 1024;
+pub(crate) const MAX_UNROLL: u32 = 1024;
 
 impl Printer<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) {
@@ -260,7 +260,7 @@ impl Printer<'_> {
         self.open();
         if it.ends.is_some_and(|check| !self.form.proven.has(check)) {
             // A store in every iteration is the cheaper on a CPU, and a count on a GPU.
-            self.line(if self.form.cpu {
+            self.line(if !self.form.gpu {
                 "_wcl_progress = 0;"
             } else {
                 "if (++_wcl_turns == 0u) _wcl_progress = 0;"

@@ -97,7 +97,7 @@ impl Printer<'_> {
         let (w, i) = (self.type_name(wide), self.type_name(through));
         let suffix = rounding_suffix(rounding);
         let uses_library = saturate || !matches!(rounding, None | Some(Rounding::Zero));
-        let x = if uses_library && self.form.folds_to_poison {
+        let x = if uses_library && !self.form.gpu {
             format!("{}(x)", self.hide(from))
         } else {
             "x".to_owned()

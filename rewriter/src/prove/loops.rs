@@ -43,6 +43,7 @@ pub(super) struct Trip {
 impl Analysis<'_> {
     pub(super) fn repeat(&mut self, it: &Loop) {
         let changes = Changes::of(self.module, it);
+        self.solver.fuel -= changes.all.len() as i64;
         if self.should_unroll(it, &changes) {
             self.unroll(it, &changes)
         } else {
@@ -311,12 +312,10 @@ impl Analysis<'_> {
                 self.sum(start, false, Value { form, ..gain })
             }
             Change::Counts(least, most) => {
-                let (iterations, each) = (
-                    self.solver.range(t?),
-                    self.solver.formulas.constant(Interval::new(least, most)),
-                );
-                let gains = self.solver.formulas.binary(Op::Mul, iterations, each);
-                let gain = self.solver.forms.opaque(gains, false);
+                // The mean gain need not be whole, but only its range is ever used.
+                let each = self.solver.formulas.constant(Interval::new(least, most));
+                let mean = self.solver.forms.opaque(each, false);
+                let gain = self.solver.forms.product(t?, mean)?;
                 self.sum(start, false, gain.into())
             }
             // Dividing moves a value towards zero, but a shift stops at -1, which is in between.

@@ -37,6 +37,7 @@ use state::{Outcome, State};
 /// The analysis may take this many steps, and this many more for each expression of the program.
 const BASE_FUEL: i64 = 200_000;
 const FUEL_PER_EXPR: i64 = 24;
+const MAX_FUEL: i64 = 2_000_000;
 
 /// The checks that one form of a program does without.
 #[derive(Clone, Debug, Default)]
@@ -69,15 +70,15 @@ impl Proofs {
     }
 
     pub fn of(module: &Module) -> Self {
-        let fuel = BASE_FUEL + FUEL_PER_EXPR * module.exprs.len() as i64;
+        let fuel = (BASE_FUEL + FUEL_PER_EXPR * module.exprs.len() as i64).min(MAX_FUEL);
         let mut analysis = Analysis::new(module, fuel);
         let mut kernels = Vec::new();
         for kernel in &module.kernels {
-            // Many kernels that share large helpers would take quadratic time.
-            if analysis.solver.fuel < -fuel {
+            let conditions = analysis.kernel(kernel);
+            if analysis.is_abandoned() {
                 break;
             }
-            kernels.push(analysis.kernel(kernel));
+            kernels.push(conditions);
         }
         let mut always = vec![None; module.checks.len()];
         for (check, &condition) in kernels
@@ -134,6 +135,7 @@ struct Analysis<'a> {
     /// For each `return` so far, the outcome of each result slot.
     returns: Vec<Vec<Option<Outcome>>>,
 
+    reserve: i64,
     nesting: usize,
     recording: bool,
     testing_alignment: bool,
@@ -176,6 +178,7 @@ impl<'a> Analysis<'a> {
             function: FunctionId::new(0),
             entry_facts: 0,
             returns: Vec::new(),
+            reserve: fuel,
             nesting: 0,
             recording: true,
             testing_alignment: false,
@@ -233,6 +236,12 @@ impl<'a> Analysis<'a> {
             self.back_to(start);
         }
         std::mem::take(&mut self.conditions)
+    }
+
+    /// Without fuel the analysis goes on coarsely. Once that has cost as much again it stops, and
+    /// nothing is kept of the kernel in hand, since some of its contexts were never seen.
+    fn is_abandoned(&self) -> bool {
+        self.solver.fuel < -self.reserve
     }
 
     /// Whether it is still worth working out a condition for this check.

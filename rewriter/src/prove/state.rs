@@ -78,6 +78,7 @@ impl Analysis<'_> {
     /// Gives a register a new value of which nothing is known.
     pub(super) fn scramble(&mut self, reg: RegId) {
         for (slot, scalar) in self.slots(reg) {
+            self.solver.fuel -= 1;
             let value = self.solver.unknown(scalar);
             self.state.set(slot, Some(value));
         }

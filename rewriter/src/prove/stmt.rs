@@ -58,6 +58,7 @@ impl Analysis<'_> {
     fn stmt(&mut self, stmt: &Stmt) {
         self.solver.fuel -= 1;
         match stmt {
+            _ if self.is_abandoned() => {}
             Stmt::Assign(reg, value) => {
                 let values = self.lanes(*value);
                 self.assign(*reg, (0..).zip(values));
@@ -390,7 +391,7 @@ impl Analysis<'_> {
         );
         let body = &self.module.functions[id].body;
         self.block(body);
-        if !jumps_away(body) {
+        if !jumps_away(body) || self.is_abandoned() {
             self.leave();
         }
         let merge = |position: usize| {

@@ -114,7 +114,7 @@ impl Target {
                 .offset(wide(grid.offset))
                 .local_size(grid.local.map(wide))
                 .distinct_buffers(objects.distinct)
-                .on_cpu(device.kind == DeviceType::Cpu);
+                .on_gpu(device.kind == DeviceType::Gpu);
             if let Some(wanted) = self.executable.rewritten.select(self.index, &launch) {
                 let position = match self.find(Some(&wanted)) {
                     Some(position) => position,

@@ -162,8 +162,8 @@ typedef struct {
 typedef cl_bitfield clv_launch_flags;
 /* No argument with CLV_ARG_WRITTEN shares memory with another, through sub-buffers either. */
 #define CLV_LAUNCH_DISTINCT_BUFFERS (1 << 0)
-/* The device is a CPU. This affects speed only. */
-#define CLV_LAUNCH_ON_CPU (1 << 1)
+/* The device is a GPU. The variant then lacks a defence that CPU drivers need. */
+#define CLV_LAUNCH_ON_GPU (1 << 1)
 
 /*
  * Evaluates the kernel's launch conditions, and names the fastest form that is safe for THIS

@@ -15,7 +15,7 @@ const ARG_MEMORY: u32 = 2;
 const ARG_IMAGE: u32 = 3;
 
 const DISTINCT_BUFFERS: u64 = 1 << 0;
-const ON_CPU: u64 = 1 << 1;
+const ON_GPU: u64 = 1 << 1;
 
 const STRAY_ACCESS: u64 = 1 << 0;
 const LOOP_BUDGET_SPENT: u64 = 1 << 1;
@@ -84,7 +84,7 @@ unsafe extern "C" fn clvSelectVariant(
         let output = output(program)?;
         let parameters = &kernel_info(program, kernel)?.args;
         let chosen = chosen.ok_or(Error::InvalidValue)?;
-        if flags & !(DISTINCT_BUFFERS | ON_CPU) != 0 {
+        if flags & !(DISTINCT_BUFFERS | ON_GPU) != 0 {
             return Err(Error::InvalidValue);
         }
         if num_args as usize != parameters.len() {
@@ -120,7 +120,7 @@ unsafe extern "C" fn clvSelectVariant(
                 .offset(offset)
                 .local_size(local)
                 .distinct_buffers(flags & DISTINCT_BUFFERS != 0)
-                .on_cpu(flags & ON_CPU != 0)
+                .on_gpu(flags & ON_GPU != 0)
         })?;
         Ok(())
     })
