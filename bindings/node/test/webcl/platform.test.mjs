@@ -153,6 +153,11 @@ test("programs and kernels know which devices they are for", (t) => {
   kernel.setArg(0, context.createBuffer(WebCL.MEM_READ_WRITE, 4));
   throws("INVALID_PROGRAM_EXECUTABLE", () => context.createCommandQueue(second).enqueueNDRangeKernel(kernel, 1, null, [1]));
 
+  const split = context.createProgram(source.replace("int", "T"));
+  split.build(first, "-D T=int");
+  split.build(second, "-D T=float");
+  throws("INVALID_KERNEL_DEFINITION", () => split.createKernel("k"));
+
   const whole = context.createProgram(source);
   whole.build();
   throws("INVALID_DEVICE", () => whole.createKernel("k").getWorkGroupInfo(null, WebCL.KERNEL_WORK_GROUP_SIZE));
