@@ -50,12 +50,16 @@ struct Writer<'d> {
     terms: Vec<Term>,
     names: usize,
     dimensions: usize,
+    /// One loop or test, one simple index and many launches: the analysis proves much of such a
+    /// program, so a flaw in it has the best chance to show.
+    plain: bool,
     /// The types of the scalar parameters `n`, `m`, `u` and `w`.
     scalars: [Scalar; 4],
 }
 
 pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
-    let buffers: Vec<Buffer> = (0..dice.between(1, 2))
+    let plain = dice.percent(50);
+    let buffers: Vec<Buffer> = (0..if plain { 1 } else { dice.between(1, 2) })
         .map(|number| {
             let written = dice.percent(50);
             let (element, lanes) = dice.pick(&[
@@ -81,7 +85,11 @@ pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
         .collect();
     let last = dice.pick(&[Scalar::Long, Scalar::ULong, Scalar::Short, Scalar::UChar]);
     let scalars = [Scalar::Int, Scalar::Int, Scalar::UInt, last];
-    let local = dice.pick(&[&[4][..], &[4], &[3], &[1], &[2, 2], &[3, 2]]);
+    let local = if plain {
+        &[1]
+    } else {
+        dice.pick(&[&[4][..], &[4], &[3], &[2, 2], &[3, 2]])
+    };
     let (text, helpers) = (Text::default(), Text::default());
     let mut writer = Writer {
         dice,
@@ -90,6 +98,7 @@ pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
         terms: Vec::new(),
         names: 0,
         dimensions: local.len(),
+        plain,
         scalars,
     };
     writer.kernel(&buffers);
@@ -129,7 +138,11 @@ impl Writer<'_> {
         }
         for buffer in buffers {
             let depth = self.dice.between(1, 3);
-            self.approach(buffer, depth);
+            if self.plain {
+                self.approach_plainly(buffer)
+            } else {
+                self.approach(buffer, depth)
+            }
         }
         self.text.line("o[me] += s;");
         self.text.line("}");
@@ -166,7 +179,7 @@ impl Writer<'_> {
 
     /// A launch with roomy buffers.
     fn candidate(&mut self, buffers: &[Buffer], local: &[usize], extreme: bool) -> Launch {
-        let groups = [self.dice.between(1, 3), 1];
+        let groups = [self.dice.between(1, if self.plain { 2 } else { 3 }), 1];
         let items = groups[0] * local.iter().product::<usize>();
         let loaded: Vec<i128> = (0..8)
             .map(|_| self.dice.below(9) as i128 - i128::from(extreme))
@@ -175,7 +188,21 @@ impl Writer<'_> {
             table(Scalar::UInt, vec![0; items]),
             table(Scalar::Int, loaded),
         ];
-        args.extend(self.scalars.map(|scalar| self.argument(scalar, extreme)));
+        // A counter wraps in a few steps only if its start and its limit are both near the edge.
+        let edge = self
+            .dice
+            .pick(&[0, 0, 0, 1 << 7, 1 << 8, 1 << 15, 1 << 31, 1 << 31, 1 << 32]);
+        let together = extreme && self.dice.percent(60);
+        args.extend(
+            self.scalars
+                .map(|scalar| match together && self.dice.percent(75) {
+                    true => value(
+                        scalar,
+                        edge + self.dice.pick(&[-6, -4, -3, -2, -1, -1, 0, 1, 3]),
+                    ),
+                    false => self.argument(scalar, extreme && !together),
+                }),
+        );
         args.extend(buffers.iter().map(|buffer| {
             self.dice
                 .buffer(buffer.element, ROOMY * buffer.element_size())
@@ -198,7 +225,7 @@ impl Writer<'_> {
         let reference = parsed(source);
         let (mut straying, mut fitting) = (Vec::new(), Vec::new());
         let mut reached = false;
-        for attempt in 0..9 {
+        for attempt in 0..if self.plain { 30 } else { 9 } {
             let roomy = self.candidate(buffers, local, attempt % 3 != 0);
             let Ok(prediction) = reference.predict(&roomy) else {
                 continue;
@@ -208,7 +235,7 @@ impl Writer<'_> {
                 let needed = prediction.needed[index];
                 reached |= needed > 0;
                 exact.args[index] = self.dice.buffer(buffer.element, needed.max(1));
-                if needed > 1 && attempt % 3 != 2 {
+                if needed > 1 && (self.plain || attempt % 3 != 2) {
                     let by = if needed > buffer.element_size() && self.dice.percent(80) {
                         buffer.element_size()
                     } else {
@@ -222,7 +249,7 @@ impl Writer<'_> {
             if prediction.launch.original != Original::Same {
                 straying.push(roomy);
             }
-            if attempt % 3 == 0 {
+            if attempt % 3 == 0 && attempt < 9 {
                 fitting.push(exact);
             }
         }

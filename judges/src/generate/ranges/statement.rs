@@ -41,7 +41,10 @@ impl Writer<'_> {
                 "{term} {} {amount};",
                 self.dice.word("+= | -= | = | *= | ^=")
             ),
-            3 => format!("if ({condition}) {term} = {amount};"),
+            3 => format!(
+                "if ({condition}) {term} {} {amount};",
+                self.dice.word("= | += | -=")
+            ),
             4 => format!("s += ({condition}) && ++{term};"),
             5 => {
                 let helper = self.name('f');
@@ -130,6 +133,38 @@ impl Writer<'_> {
         }
     }
 
+    /// One loop, or one test of a value that may have wrapped, and then a simple index.
+    pub(super) fn approach_plainly(&mut self, buffer: &Buffer) {
+        let access = |writer: &mut Self| {
+            let (newest, other) = (
+                writer.terms[writer.terms.len() - 1].clone(),
+                writer.variable(),
+            );
+            let index = match writer.dice.below(8) {
+                0..=2 => newest.text,
+                3 => other.text,
+                4 => format!("{} - {newest}", writer.dice.word("n | m | 12")),
+                5 => format!("{newest} + 4"),
+                _ => format!("{newest} - m"),
+            };
+            writer
+                .text
+                .line(touch(buffer, &format!("{}[{index}]", buffer.name)));
+        };
+        if self.dice.percent(70) {
+            return self.repeat(access);
+        }
+        let (scalar, value) = (self.dice.pick(&COUNTERS), self.term(1));
+        let subject = self.declare(scalar, &value.text);
+        let condition = self.condition_on(&subject);
+        let header = if self.dice.percent(70) {
+            format!("if ({condition}) {{")
+        } else {
+            "{".into()
+        };
+        self.block(&header, access);
+    }
+
     fn loop_header(&mut self, counter: &Term) -> (String, String, String) {
         let (start, bound) = (
             self.dice.pick(&[
@@ -140,6 +175,16 @@ impl Writer<'_> {
             ]),
             self.bound(),
         );
+        let start = if self.dice.percent(if self.plain { 50 } else { 10 }) {
+            "m".into()
+        } else {
+            start
+        };
+        let bound = if self.plain && self.dice.percent(60) {
+            self.terms[self.dice.pick(&[0, 0, 2])].clone()
+        } else {
+            bound
+        };
         let (stride, below) = (self.bound(), self.dice.word("< | < | <="));
         let i = counter;
         match self.dice.below(13) {
@@ -165,7 +210,7 @@ impl Writer<'_> {
                 format!("{i} -= {stride}"),
             ),
             7 => (
-                "1".into(),
+                if start == "0" { "1".into() } else { start },
                 format!("{i} {below} {bound}"),
                 format!("{i} {}", self.dice.word("*= 2 | <<= 1 | *= 3")),
             ),
@@ -212,8 +257,11 @@ impl Writer<'_> {
         self.text.line(header);
         self.terms.push(counter.clone());
         // With this, a counter can wrap and the launch still end.
-        if self.dice.percent(50) {
-            self.text.line("if (++fuel > 9) break;");
+        if self.dice.percent(if self.plain { 80 } else { 50 }) {
+            self.text.line(
+                self.dice
+                    .word("if (++fuel > 9) break; | if (++fuel > 9) { o[me] += s; return; }"),
+            );
         }
         if self.dice.percent(15) {
             let (condition, jump) = (
@@ -231,21 +279,28 @@ impl Writer<'_> {
         } else {
             self.variable()
         };
-        let when = self.dice.below(12);
+        let when = self.dice.below(if self.plain { 8 } else { 12 });
         if when == 0 {
             self.disturb(&disturbed);
         }
         // A counter that outlives its loop is also used after it.
         let mut onward = Some(onward);
-        if let Some(inside) = onward.take_if(|_| form > 2 || self.dice.percent(70)) {
+        if let Some(inside) = onward.take_if(|_| form > 2 || self.dice.percent(55)) {
             inside(self);
         }
         if when == 1 {
             self.disturb(&disturbed);
         }
         if let Some(companion) = companion {
-            self.text
-                .line(format!("{companion} += {};", self.dice.word("1 | 2 | m")));
+            let guard = if self.dice.percent(35) {
+                format!("if ({}) ", self.condition())
+            } else {
+                String::new()
+            };
+            self.text.line(format!(
+                "{guard}{companion} += {};",
+                self.dice.word("1 | 2 | m | -1")
+            ));
         }
         if form < 2 {
             self.text.line(format!("{step};"));

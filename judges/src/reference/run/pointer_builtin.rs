@@ -212,6 +212,8 @@ impl Machine<'_> {
         let position = point[0]
             .integer(Scalar::Int)
             .zip(point[1].integer(Scalar::Int))
+            // Drivers take coordinates through `float`, and the largest come back as another pixel's.
+            .filter(|(x, y)| !to_edge || *x.max(y) < 1 << 30)
             .map(|(x, y)| {
                 let nearest = (x.clamp(0, width - 1), y.clamp(0, height - 1));
                 (to_edge || nearest == (x, y)).then_some(nearest.1 * width + nearest.0)
