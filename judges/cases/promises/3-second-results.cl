@@ -6,7 +6,7 @@ kernel void k(global float *out, global float *f, global int *n, int i) {
     out[2] = sincos(0.0f, own + i) + own[0];
     out[3] = frexp(24.0f, n + 3 * i);
     out[4] = remquo(13.0f, 4.0f, n + 1 + 2 * i);
-    out[5] = round(lgamma_r(1.0f, n + 2 + i)) + 1.0f;
+    out[5] = round(lgamma_r(3.0f, n + 2 + i));
 }
 
 //: launch original=same

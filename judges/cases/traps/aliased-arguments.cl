@@ -13,8 +13,9 @@ kernel void k(global int *restrict a, global const int *restrict index, constant
 //:   alias 0
 //:   alias 0
 //:   int[] 1*4
+// A device may keep a sub-buffer apart from the buffer beside it, so either may be what is read back.
 //: launch
-//:   int[] 0 8 3 -> 5 0 3
+//:   int[] 0 8 3 -> ? ? 3
 //:   alias 0 8
 //:   alias 0 4
 //:   int[] 1*4

@@ -116,6 +116,17 @@ impl Host {
         })
     }
 
+    /// Whether the device gives a launch its true ids. NVIDIA cuts a global offset down to a signed
+    /// 32-bit value; such a launch must still keep to its buffers.
+    pub fn counts_far_enough(&self, launch: &Launch) -> bool {
+        self.target != Target::Gpu
+            || launch
+                .offset
+                .iter()
+                .zip(&launch.global)
+                .all(|(first, count)| first + count < 1 << 31)
+    }
+
     /// Builds a program, and returns its kernel called `entry`.
     pub fn build(&self, source: &str, entry: &str) -> Result<Kernel> {
         // Optimised, a read of an uninitialised variable is gone before Oclgrind can see it.

@@ -90,13 +90,16 @@ fn judge(host: &Host, case: &Case) -> Result<()> {
     // Under Oclgrind the originals would only cost time: the devices compare them.
     let mut unprotected = None;
     for (position, launch) in case.launches.iter().enumerate() {
-        if launch.original == Original::Same && host.target != Target::Oclgrind {
+        if launch.original == Original::Same
+            && host.target != Target::Oclgrind
+            && host.counts_far_enough(launch)
+        {
             step(ORIGINAL, position);
             let (kernel, layout) = match &unprotected {
                 Some(built) => built,
                 None => unprotected.insert(original(host, case)?),
             };
-            compare(launch, &host.run(kernel, layout, launch)?);
+            compare(host, launch, &host.run(kernel, layout, launch)?);
         }
     }
     step(CHECKED, 0);
@@ -138,9 +141,12 @@ fn run_variants(host: &Host, case: &Case, subject: &Subject) -> Result<()> {
 
 fn run_rewritten(host: &Host, subject: &Subject, kernel: &Kernel, launch: &Launch) -> Result<()> {
     let results = host.run(kernel, &subject.layout(), launch)?;
-    compare(launch, &results);
+    compare(host, launch, &results);
     let status = results.status.and_then(|bytes| subject.status(&bytes));
-    if status != launch.status && launch.status.as_deref() != Some("?") {
+    if status != launch.status
+        && launch.status.as_deref() != Some("?")
+        && host.counts_far_enough(launch)
+    {
         find(&format!(
             "the status differs\nexpected {:?}\nfound    {status:?}",
             launch.status
@@ -149,11 +155,14 @@ fn run_rewritten(host: &Host, subject: &Subject, kernel: &Kernel, launch: &Launc
     Ok(())
 }
 
-fn compare(launch: &Launch, results: &Results) {
+fn compare(host: &Host, launch: &Launch, results: &Results) {
     for (index, offset) in &results.overruns {
         find(&format!(
             "a canary changed\nat byte {offset} of argument {index}"
         ));
+    }
+    if !host.counts_far_enough(launch) {
+        return;
     }
     for (index, (arg, found)) in launch.args.iter().zip(&results.contents).enumerate() {
         if let (Some(contents), Some(found)) = (arg.contents(), found)

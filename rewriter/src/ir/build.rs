@@ -57,6 +57,7 @@ impl Module {
             name,
             part: None,
             fixed: false,
+            volatile: false,
         })
     }
 

@@ -160,6 +160,8 @@ pub(crate) struct Reg {
     pub part: Option<Part>,
     /// It is set once, at the start of a kernel.
     pub fixed: bool,
+    /// A CPU driver must not see through it.
+    pub volatile: bool,
 }
 
 /// The parts of a [`Pointer`], in the order in which they are passed.

@@ -74,6 +74,7 @@ impl Lowerer<'_> {
             name: name.clone(),
             part: None,
             fixed: true,
+            volatile: false,
         });
         let unit = if size_unit == SizeUnit::Elements {
             stride

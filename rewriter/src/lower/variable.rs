@@ -72,6 +72,7 @@ impl Lowerer<'_> {
                     name: name.clone(),
                     part,
                     fixed: false,
+                    volatile: false,
                 })
             })
             .collect())

@@ -68,6 +68,9 @@ pub(super) fn run(module: &mut Module) {
         }
         let off = module.temp(Ty::INT);
         module.regs[off].name = "off".into();
+        // PoCL 3.1 otherwise keeps one test of it across the barriers of a loop, and lets the first
+        // work-item's result decide for the whole group.
+        module.regs[off].volatile = true;
         let mut masked = Block::new();
         if entered_apart {
             module.functions[id].params.push(off);

@@ -131,7 +131,7 @@ impl Printer<'_> {
     }
 
     fn declare(&mut self, reg: RegId) {
-        self.declarator(self.module.regs[reg].ty);
+        self.reg_declarator(reg);
         self.reg(reg);
     }
 

@@ -21,10 +21,19 @@ impl Printer<'_> {
         self.close();
     }
 
+    /// The type of a register, ready for its name.
+    pub(super) fn reg_declarator(&mut self, reg: RegId) {
+        let reg = &self.module.regs[reg];
+        if reg.volatile && !self.form.gpu {
+            self.push("volatile ");
+        }
+        self.declarator(reg.ty);
+    }
+
     /// `reg = `, with its type if this declares it.
     pub(super) fn assign_to(&mut self, reg: RegId) {
         if self.undeclared.remove(&reg) {
-            self.declarator(self.module.regs[reg].ty);
+            self.reg_declarator(reg);
         }
         self.reg(reg);
         self.push(" = ");

@@ -209,7 +209,7 @@ impl Writer<'_> {
         }));
         let mut launch = grid(&groups, local, args);
         if self.dice.percent(30) {
-            let far = [(1 << 31) - 2, (1 << 32) - 2, 1 << 32, 254];
+            let far = [(1 << 31) - 20, (1 << 31) - 2, (1 << 32) - 2, 1 << 32, 254];
             launch.offset[0] = if extreme && self.dice.percent(50) {
                 self.dice.pick(&far)
             } else {
