@@ -61,10 +61,14 @@ test("a pending command keeps what has been released", async (t) => {
 });
 
 test("100,000 rounds of create, launch and release hold memory flat", () => {
-  const growth = JSON.parse(node(["--expose-gc", "test/webcl/programs/rounds.mjs", "100000"]));
-  // A leak of the smallest allocation in each round would come to 2.5 MB.
-  assert.ok(growth.heap < 500_000, `the JavaScript heap grew by ${growth.heap} bytes`);
-  assert.ok(growth.resident < 2_000_000, `the process grew by ${growth.resident} bytes`);
+  const usage = JSON.parse(node(["--expose-gc", "test/webcl/programs/rounds.mjs", "100000"]));
+  for (const [name, bytes] of Object.entries(usage)) {
+    // The engine enlarges its heap once or twice, by a few megabytes. A leak shows in most tenths:
+    // one of 16 bytes a round adds 160 kB to each.
+    const steps = bytes.slice(1).map((now, index) => now - bytes[index]);
+    assert.ok(steps.toSorted((a, b) => a - b)[4] < 100_000, `${name} memory keeps growing: ${bytes}`);
+    assert.ok(bytes.at(-1) - bytes[0] < 8_000_000, `${name} memory grew: ${bytes}`);
+  }
 });
 
 test("the collector frees what a program forgets, but not what a kernel uses", () => {

@@ -1,5 +1,5 @@
 // Creates, launches and releases, in a loop that never yields: node --expose-gc rounds.mjs ROUNDS
-// Prints by how many bytes memory grew after the first fifth of the rounds.
+// Prints the bytes in use after each tenth of the rounds.
 
 import assert from "node:assert/strict";
 import { webcl, WebCL, WebCLEvent } from "webcl";
@@ -33,6 +33,5 @@ function run(count) {
   return process.memoryUsage();
 }
 
-const before = run(rounds / 5);
-const after = run(rounds - rounds / 5);
-console.log(JSON.stringify({ heap: after.heapUsed - before.heapUsed, resident: after.rss - before.rss, total: after.rss }));
+const usage = Array.from({ length: 10 }, () => run(rounds / 10));
+console.log(JSON.stringify({ heap: usage.map((at) => at.heapUsed), resident: usage.map((at) => at.rss) }));
