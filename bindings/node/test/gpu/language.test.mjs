@@ -22,7 +22,7 @@ Object.assign(OPERATORS, {
   classify: (a) => isNaN(a) + 2 * isFinite(a) + 4 * Number.isNaN(a) + 8 * Number.isFinite(a) + 16 * Number.isInteger(a),
   classifyOthers: (a) => isNaN(undefined) + 2 * Number.isNaN(undefined) + 4 * isFinite(a > 0) + 8 * Number.isInteger(a > 0),
   coalesce(a, b) {
-    let unset;
+    let unset = undefined;
     unset ??= a;
     return unset ?? b;
   },
