@@ -93,7 +93,7 @@ static void enforces_each_limit(void)
         "kernel void k(global int *a) { local int tile[8]; *a = TWICE(outer(tile[*a])); }\n";
     cl_ulong too_little = 1;
     char previous[64] = "";
-    for (clv_option limit = CLV_LIMIT_SOURCE_BYTES; limit <= CLV_LIMIT_CALL_DEPTH; limit++) {
+    for (clv_option limit = CLV_LIMIT_SOURCE_BYTES; limit <= CLV_LIMIT_TOKENS; limit++) {
         clv_program tight = validate(source, limit, too_little), loose = validate(source, limit, 1000);
         EXPECT(clvGetProgramStatus(tight) == CLV_PROGRAM_ILLEGAL);
         EXPECT(clvGetProgramStatus(loose) == CLV_PROGRAM_ACCEPTED);

@@ -54,7 +54,8 @@ typedef cl_uint clv_option;
 #define CLV_LIMIT_CONSTANT_BYTES 0x106
 #define CLV_LIMIT_INLINED_SIZE 0x107
 #define CLV_LIMIT_CALL_DEPTH 0x108
-#define CLV_LIMIT_DIAGNOSTICS 0x109
+#define CLV_LIMIT_TOKENS 0x109
+#define CLV_LIMIT_DIAGNOSTICS 0x10A
 
 /* The defaults: no extension, no macro, every safety measure. */
 CLV_API clv_options CLV_CALL clvCreateOptions(void);
@@ -113,10 +114,10 @@ CLV_API cl_int CLV_CALL clvGetProgramManifest(
 #define CLV_NO_INDEX (~(cl_ulong)0)
 
 typedef cl_uint clv_kernel_property;
-#define CLV_KERNEL_PRIVATE_BYTES 1  /* At most this per work-item, helpers included. */
+#define CLV_KERNEL_PRIVATE_BYTES 1  /* An estimate per work-item, helpers included. */
 #define CLV_KERNEL_LOCAL_BYTES 2    /* Per work-group, without local arguments. */
 #define CLV_KERNEL_CONSTANT_BYTES 3 /* The program's own constant data. */
-#define CLV_KERNEL_HAS_BARRIER 4    /* 1: a CPU driver puts a whole group's private memory on one stack. */
+#define CLV_KERNEL_HAS_BARRIER 4    /* 1 if it can reach a barrier, its own or an added one. */
 #define CLV_KERNEL_STATUS_INDEX 5   /* Where to pass the status buffer, or CLV_NO_INDEX. */
 
 CLV_API cl_int CLV_CALL clvGetKernelProperty(
@@ -160,7 +161,10 @@ typedef struct {
 } clv_launch_arg;
 
 typedef cl_bitfield clv_launch_flags;
-/* No argument with CLV_ARG_WRITTEN shares memory with another, through sub-buffers either. */
+/*
+ * No argument with CLV_ARG_WRITTEN shares memory with another, through sub-buffers either, and
+ * nothing else writes to any argument during the launch.
+ */
 #define CLV_LAUNCH_DISTINCT_BUFFERS (1 << 0)
 /* The device is a GPU. The variant then lacks a defence that CPU drivers need. */
 #define CLV_LAUNCH_ON_GPU (1 << 1)

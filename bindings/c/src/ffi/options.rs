@@ -24,7 +24,8 @@ const LOCAL_BYTES: u32 = 0x105;
 const CONSTANT_BYTES: u32 = 0x106;
 const INLINED_SIZE: u32 = 0x107;
 const CALL_DEPTH: u32 = 0x108;
-const DIAGNOSTICS: u32 = 0x109;
+const TOKENS: u32 = 0x109;
+const DIAGNOSTICS: u32 = 0x10A;
 
 #[derive(Default)]
 pub(super) struct Options(Mutex<Settings>);
@@ -111,6 +112,7 @@ fn set_limit(settings: &mut Settings, limit: u32, value: u64) -> Result<()> {
     let limits = settings.limits.clone();
     settings.limits = match limit {
         SOURCE_BYTES => limits.source_bytes(size),
+        TOKENS => limits.tokens(size),
         EXPANSION_TOKENS => limits.expansion_tokens(size),
         TYPE_BYTES => limits.type_bytes(value),
         PRIVATE_BYTES => limits.private_bytes(value),
