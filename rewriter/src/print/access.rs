@@ -37,7 +37,13 @@ impl Printer<'_> {
             ImageOpKind::Write(_) => None,
         };
         self.guarded(&tests, result, report, |this| match op.kind {
-            ImageOpKind::Write(value) => this.apply(op.name, &[op.image, op.coordinates, value]),
+            ImageOpKind::Write(value) => {
+                put!(this.out, "{}(", op.name);
+                this.list(&[op.image, op.coordinates]);
+                this.push(", ");
+                this.hidden(value);
+                this.push(")");
+            }
             ImageOpKind::Read { sampler, tame, .. } => {
                 put!(this.out, "{}(", op.name);
                 this.list(&[op.image, sampler]);
@@ -202,8 +208,14 @@ impl Printer<'_> {
                 ..
             } => {
                 put!(self.out, "{name}(");
-                self.list(before);
-                self.push(if before.is_empty() { "" } else { ", " });
+                for &arg in before {
+                    if self.module.ty(arg).is_float() {
+                        self.hidden(arg)
+                    } else {
+                        self.expr(arg)
+                    }
+                    self.push(", ");
+                }
                 // `half` can be pointed to without its extension.
                 let pointee = if ty.scalar() == Some(Scalar::Half) {
                     "half".into()

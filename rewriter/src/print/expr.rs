@@ -165,7 +165,14 @@ impl Printer<'_> {
                     if saturate { "_sat" } else { "" },
                     rounding_suffix(rounding)
                 );
-                self.apply(&name, &[operand]);
+                put!(self.out, "{name}(");
+                // Directed rounding converts back to an integer, to see which way to go.
+                if rounding.is_some() {
+                    self.hidden(operand)
+                } else {
+                    self.expr(operand)
+                }
+                self.push(")");
             }
             ExprKind::Reinterpret(operand) => self.reinterpret(ty, operand),
             ExprKind::Vector(ref parts) => {

@@ -8,8 +8,12 @@
 use super::{Printer, put};
 use crate::ir::{ExprId, ExprKind, Scalar, Ty};
 
-/// Functions on floats that are plain arithmetic and comparisons in every library.
+/// Functions that are plain arithmetic and comparisons in every library.
 const PLAIN: &[&str] = &[
+    "any",
+    "all",
+    "abs",
+    "upsample",
     "fabs",
     "fmin",
     "fmax",
@@ -59,10 +63,7 @@ impl Printer<'_> {
             let name = self.support.add("_wcl_work_dim".into(), |name| format!("uint {name}(void) {{ volatile uint dimensions = get_work_dim(); return dimensions; }}"));
             return put!(self.out, "{name}(");
         }
-        let hides = !self.form.gpu
-            && args.iter().any(|&arg| m.ty(arg).is_float())
-            && !PLAIN.contains(&name)
-            && !name.starts_with("is");
+        let hides = !name.starts_with("get_") && !PLAIN.contains(&name) && !name.starts_with("is");
         put!(self.out, "{name}(");
         for (position, &arg) in args.iter().enumerate() {
             self.push(if position == 0 { "" } else { ", " });
@@ -77,14 +78,19 @@ impl Printer<'_> {
         }
     }
 
-    fn hidden(&mut self, arg: ExprId) {
+    /// An argument of a library function.
+    pub(super) fn hidden(&mut self, arg: ExprId) {
+        if self.form.gpu {
+            return self.expr(arg);
+        }
         let name = self.hide(self.module.ty(arg));
         self.apply(&name, &[arg]);
     }
 
-    /// The identity function, in a form that cannot be folded.
+    /// The identity function, in a form that cannot be folded. The factor spreads the doubt to every bit.
     pub(super) fn hide(&mut self, ty: Ty) -> String {
         let lane = match ty.with_lanes(1).size() {
+            1 => Scalar::UChar,
             2 => Scalar::UShort,
             4 => Scalar::UInt,
             _ => Scalar::ULong,
@@ -94,6 +100,6 @@ impl Printer<'_> {
             self.type_name(Ty::Num(lane, ty.lanes())),
             lane.name(),
         );
-        self.support.add(format!("_wcl_hide_{t}"), |name| format!("{t} {name}({t} x) {{ return as_{t}(({u})(as_{u}(x) ^ ({u})(({s})(get_work_dim() >> 2)))); }}"))
+        self.support.add(format!("_wcl_hide_{t}"), |name| format!("{t} {name}({t} x) {{ return as_{t}(({u})(as_{u}(x) ^ ({u})(({s})((get_work_dim() >> 2) * 0x100000005UL)))); }}"))
     }
 }
