@@ -6,11 +6,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{ExprKind, Module, ObjectKind, RegId, Space, Stmt, Ty};
+use crate::ir::{ExprId, ExprKind, Module, ObjectKind, RegId, Space, Stmt, Ty};
 use crate::print::MAX_UNROLL;
 
 /// What a `#pragma unroll` without a count is taken to mean.
 const USUAL_UNROLL: u32 = 16;
+/// An optimiser also carries common subexpressions across a barrier. One part in this many of what
+/// a function computes is counted for that; hosts leave a margin for the rest.
+const HOISTED_SHARE: u64 = 2;
 
 /// Bytes by function. Private memory includes that of callees.
 pub(crate) struct Memory {
@@ -48,9 +51,18 @@ impl Memory {
                 assigned_after: FxHashMap::default(),
                 cuts: 0,
                 bytes: 0,
+                computed: 0,
             };
             tally.block(&module.functions[id].body, 1);
-            let Tally { cuts, bytes, .. } = tally;
+            let Tally {
+                cuts,
+                mut bytes,
+                computed,
+                ..
+            } = tally;
+            if module.functions[id].syncs {
+                bytes = bytes.saturating_add(computed / HOISTED_SHARE);
+            }
             has_cuts[id.index()] = cuts > 0;
             memory.private[id.index()] = memory.private[id.index()].saturating_add(bytes);
         }
@@ -66,6 +78,8 @@ struct Tally<'a> {
     assigned_after: FxHashMap<RegId, (usize, u64)>,
     cuts: usize,
     bytes: u64,
+    /// The bytes of the results of all operations.
+    computed: u64,
 }
 
 impl Tally<'_> {
@@ -78,6 +92,9 @@ impl Tally<'_> {
         let module = self.module;
         for stmt in block {
             stmt.reads(|root| {
+                self.computed = self
+                    .computed
+                    .saturating_add(result_bytes(module, root).saturating_mul(copies));
                 module.each_node(root, &mut |kind| {
                     if let ExprKind::Reg(reg) = *kind
                         && let Some(&(cuts, copies)) =
@@ -117,4 +134,19 @@ impl Tally<'_> {
             });
         }
     }
+}
+
+fn result_bytes(module: &Module, id: ExprId) -> u64 {
+    let expr = &module.exprs[id];
+    let mut bytes = if matches!(
+        expr.kind,
+        ExprKind::Binary(..) | ExprKind::Call(..) | ExprKind::Convert { .. }
+    ) {
+        expr.ty.size()
+    } else {
+        0
+    };
+    expr.kind
+        .each_operand(|operand| bytes += result_bytes(module, operand));
+    bytes
 }

@@ -59,3 +59,14 @@ fn a_kernel_is_renamed_only_if_a_driver_might_refuse_its_name() {
         .collect();
     assert_eq!(kept, [false, false, false, false, true, true, true, true]);
 }
+
+#[test]
+fn private_memory_allows_for_values_that_an_optimiser_keeps() {
+    let products: String = (3..23)
+        .map(|factor| format!("a[{factor}] = v * {factor};"))
+        .collect();
+    let text = format!(
+        "kernel void k(global ulong16 *a, ulong16 v) {{ {products} barrier(CLK_GLOBAL_MEM_FENCE); {products} }}"
+    );
+    assert_eq!(kernels(&text)[0].private_bytes, 20 * 128);
+}

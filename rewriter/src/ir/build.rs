@@ -92,15 +92,14 @@ impl Module {
 
     pub fn expr(&mut self, ty: Ty, kind: ExprKind) -> ExprId {
         self.fold(ty, &kind).unwrap_or_else(|| {
-            let depth = kind
-                .operands()
-                .iter()
-                .map(|&operand| self.exprs[operand].depth.saturating_add(1))
-                .max();
+            let mut depth = 0;
+            kind.each_operand(|operand| {
+                depth = self.exprs[operand].depth.saturating_add(1).max(depth)
+            });
             self.exprs.push(Expr {
                 kind,
                 ty,
-                depth: depth.unwrap_or(0),
+                depth,
                 defence: None,
             })
         })

@@ -74,29 +74,34 @@ pub(crate) enum ExprKind {
 }
 
 impl ExprKind {
-    pub fn operands(&self) -> Operands {
-        match self {
+    pub fn each_operand(&self, mut visit: impl FnMut(ExprId)) {
+        let mut all = |operands: &[ExprId]| operands.iter().copied().for_each(&mut visit);
+        match *self {
             Self::Int(_)
             | Self::Float(_)
             | Self::Zero
             | Self::Sampler(_)
             | Self::Reg(_)
             | Self::Base(_)
-            | Self::Tag(_) => Operands::new(),
+            | Self::Tag(_) => {}
             Self::Unary(_, a)
             | Self::Cast(a)
             | Self::Convert { operand: a, .. }
             | Self::Reinterpret(a)
             | Self::Swizzle(a, _)
             | Self::Saturate(a, _)
-            | Self::Lookup(_, a) => Operands::from_slice(&[*a]),
-            Self::Binary(_, a, b) | Self::Logical(_, a, b) | Self::Pack(a, b) => {
-                Operands::from_slice(&[*a, *b])
-            }
-            Self::Select(a, b, c) => Operands::from_slice(&[*a, *b, *c]),
-            Self::Vector(list) | Self::Call(_, list) => list.clone(),
-            Self::Relate { parts, .. } => Operands::from_slice(parts),
+            | Self::Lookup(_, a) => all(&[a]),
+            Self::Binary(_, a, b) | Self::Logical(_, a, b) | Self::Pack(a, b) => all(&[a, b]),
+            Self::Select(a, b, c) => all(&[a, b, c]),
+            Self::Vector(ref list) | Self::Call(_, ref list) => all(list),
+            Self::Relate { ref parts, .. } => all(parts),
         }
+    }
+
+    pub fn any_operand(&self, mut test: impl FnMut(ExprId) -> bool) -> bool {
+        let mut found = false;
+        self.each_operand(|operand| found = found || test(operand));
+        found
     }
 }
 

@@ -171,19 +171,14 @@ impl Module {
     pub fn each_node(&self, root: ExprId, visit: &mut impl FnMut(&ExprKind)) {
         let kind = &self.exprs[root].kind;
         visit(kind);
-        for operand in kind.operands() {
-            self.each_node(operand, visit);
-        }
+        kind.each_operand(|operand| self.each_node(operand, visit));
     }
 
     /// Whether an expression reads a register for which `test` holds.
     pub fn mentions(&self, root: ExprId, test: &impl Fn(RegId) -> bool) -> bool {
         match &self.exprs[root].kind {
             ExprKind::Reg(reg) => test(*reg),
-            kind => kind
-                .operands()
-                .into_iter()
-                .any(|operand| self.mentions(operand, test)),
+            kind => kind.any_operand(|operand| self.mentions(operand, test)),
         }
     }
 }

@@ -79,7 +79,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn to_bool(&mut self, value: ExprId) -> ExprId {
+    pub(super) fn boolean(&mut self, value: ExprId) -> ExprId {
         let truth = self.module.truth(value);
         self.module.cast(Ty::BYTE, truth)
     }
@@ -183,7 +183,7 @@ impl Lowerer<'_> {
             (_, Type::Void) => Value::Void,
             _ if self.is_bool(to) => {
                 let test = self.test(value, span)?;
-                Value::Plain(self.to_bool(test))
+                Value::Plain(self.boolean(test))
             }
             (Value::Pointer(pointer), Type::Pointer { space, .. })
                 if self.module.ty(pointer.base) == Ty::Base(space) =>

@@ -62,6 +62,8 @@ struct Lowerer<'a> {
     /// The function in hand, and the block that statements are added to.
     function: FunctionId,
     block: Block,
+    /// How many arms of `if` chains the statement in hand may end up nested in.
+    enclosing_arms: usize,
     /// Set while lowering a switch whose labels are inside other statements.
     seek: Option<switch::Seek>,
 }
@@ -80,6 +82,7 @@ pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
         pending_data: Vec::new(),
         function: FunctionId::new(0),
         block: Block::new(),
+        enclosing_arms: 0,
         seek: None,
     };
     for (_, function) in tree.functions.iter() {

@@ -268,7 +268,7 @@ impl Lowerer<'_> {
             Value::Pointer(self.unpack(whole, space, stride))
         } else if self.is_bool(ty) {
             // Another view may have put any byte there.
-            Value::Plain(self.to_bool(whole))
+            Value::Plain(self.boolean(whole))
         } else {
             Value::Plain(whole)
         })

@@ -8,6 +8,8 @@ use crate::ir::{Block, ExprId, LogicalOp, Loop, Span, Stmt, Ty};
 
 /// A longer `else if` chain is not nested, since drivers limit nesting.
 const NESTED_ARMS: usize = 8;
+/// Nor is any chain, once this many arms enclose it.
+const ENCLOSING_ARMS: usize = 32;
 
 impl Lowerer<'_> {
     pub(super) fn stmt(&mut self, id: hir::StmtId) -> Result<()> {
@@ -16,7 +18,10 @@ impl Lowerer<'_> {
             StmtKind::Expr(expr) => self.effects(*expr)?,
             StmtKind::Declare(var, initializer) => self.declare(*var, initializer.as_ref())?,
             StmtKind::Block(children) => children.iter().try_for_each(|&child| self.stmt(child))?,
-            StmtKind::If { arms, otherwise } if arms.len() > NESTED_ARMS => {
+            StmtKind::If { arms, otherwise }
+                if arms.len() > NESTED_ARMS
+                    || (arms.len() > 1 && self.enclosing_arms > ENCLOSING_ARMS) =>
+            {
                 self.long_chain(arms, *otherwise)?
             }
             StmtKind::If { arms, otherwise } => self.chain(arms, *otherwise)?,
@@ -56,6 +61,7 @@ impl Lowerer<'_> {
     ) -> Result<()> {
         // Each condition's effects, its value, and its arm; then joined from the last to the first.
         let mut lowered = Vec::new();
+        self.enclosing_arms += arms.len();
         for &(condition, body) in arms {
             let (effects, condition) = self.nested(|this| this.condition(condition))?;
             lowered.push((effects, condition, self.nested(|this| this.stmt(body))?.0));
@@ -63,6 +69,7 @@ impl Lowerer<'_> {
         let mut rest = self
             .nested(|this| otherwise.map_or(Ok(()), |body| this.stmt(body)))?
             .0;
+        self.enclosing_arms -= arms.len();
         for (mut effects, condition, mut then) in lowered.into_iter().rev() {
             match self.module.constant(condition) {
                 Some(0) => effects.append(&mut rest),

@@ -63,7 +63,7 @@ impl<'a> Flow<'a> {
                     match *kind {
                         ExprKind::Reg(reg) => reg,
                         _ => {
-                            work.extend(kind.operands().into_iter().map(Source::Expr));
+                            kind.each_operand(|operand| work.push(Source::Expr(operand)));
                             continue;
                         }
                     }

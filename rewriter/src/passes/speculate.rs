@@ -188,6 +188,7 @@ impl Speculator<'_> {
         size(&it.body).filter(|_| {
             it.test_first && m.ty(counter).integer().is_some() && m.ty(counter).size() == 4
         })?;
+        size(&it.step)?;
         let changed = [assigned(&it.body), assigned(&it.step)].concat();
         let is_invariant = |id: ExprId| !m.mentions(id, &|reg| changed.contains(&reg));
         if !is_invariant(end)

@@ -25,7 +25,9 @@ pub(super) fn run(module: &mut Module) {
     module.change_bodies(|module, id, body| {
         if module.functions[id].syncs {
             walk::each_mut(body, &mut |stmt| {
-                if let Stmt::If(it) = stmt {
+                if let Stmt::If(it) = stmt
+                    && it.speculated.is_empty()
+                {
                     it.settled = it
                         .settled
                         .or_else(|| Some([module.defence(), module.defence()]));

@@ -57,7 +57,7 @@ impl Printer<'_> {
             );
         }
         put!(self.out, "void {entry}(");
-        let isolated = self.form.distinct && self.is_isolated(kernel.function);
+        let add_restrict = self.form.distinct && self.gains_from_restrict(kernel.function);
         let mut given = Vec::new();
         for (ordinal, param) in kernel.params.iter().enumerate() {
             self.separate();
@@ -81,7 +81,7 @@ impl Printer<'_> {
                     // The author's `restrict` may be a lie, so it waits for a launch that shows it true.
                     let restrict = self.form.distinct
                         && object.space == Space::Global
-                        && (restrict || isolated);
+                        && (restrict || add_restrict);
                     self.push(if restrict { " *restrict " } else { " *" });
                     self.object_name(id);
                     self.push(", ");
@@ -108,17 +108,24 @@ impl Printer<'_> {
         self.push("\n");
     }
 
-    /// Whether work-items have no way to talk through global memory, which `restrict` would hide.
-    fn is_isolated(&self, kernel: FunctionId) -> bool {
-        let mut isolated = true;
+    /// Whether to add `restrict` that the author did not write. It lets the driver move loads past
+    /// guarded stores, so it is added where guards remain, unless work-items can talk through global
+    /// memory. A kernel without guards stays as its author tuned it.
+    fn gains_from_restrict(&self, kernel: FunctionId) -> bool {
+        let (mut isolated, mut guarded) = (true, false);
         for id in self.module.reachable(kernel) {
             walk::each(&self.module.functions[id].body, &mut |stmt| match stmt {
                 Stmt::Barrier { .. } | Stmt::Fence(..) => isolated = false,
-                Stmt::Access(access) => isolated &= !access.operation.volatile,
+                Stmt::Access(access) => {
+                    isolated &= !access.operation.volatile;
+                    guarded |= access
+                        .inside
+                        .is_some_and(|check| !self.form.proven.has(check));
+                }
                 _ => {}
             });
         }
-        isolated
+        isolated && guarded
     }
 
     fn end_parameters(&mut self) {
@@ -161,11 +168,7 @@ impl Printer<'_> {
         );
         if may_spin {
             self.line("volatile int _wcl_progress;");
-            self.push(if !self.form.gpu {
-                ""
-            } else {
-                " uint _wcl_turns = 0u;"
-            });
+            self.line("uint _wcl_turns = 0u;");
         }
         self.undeclared = scopes.in_place;
         scopes.objects

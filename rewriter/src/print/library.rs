@@ -87,7 +87,7 @@ impl Printer<'_> {
         self.apply(&name, &[arg]);
     }
 
-    /// The identity function, in a form that cannot be folded. The factor spreads the doubt to every bit.
+    /// The identity function, in a form that cannot be folded. Negating spreads the doubt to every bit.
     pub(super) fn hide(&mut self, ty: Ty) -> String {
         let lane = match ty.with_lanes(1).size() {
             1 => Scalar::UChar,
@@ -100,6 +100,6 @@ impl Printer<'_> {
             self.type_name(Ty::Num(lane, ty.lanes())),
             lane.name(),
         );
-        self.support.add(format!("_wcl_hide_{t}"), |name| format!("{t} {name}({t} x) {{ return as_{t}(({u})(as_{u}(x) ^ ({u})(({s})((get_work_dim() >> 2) * 0x100000005UL)))); }}"))
+        self.support.add(format!("_wcl_hide_{t}"), |name| format!("{t} {name}({t} x) {{ return as_{t}(({u})(as_{u}(x) ^ ({u})(({s})-(ulong)(get_work_dim() >> 2)))); }}"))
     }
 }

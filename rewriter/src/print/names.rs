@@ -45,6 +45,10 @@ const TAKEN: &[&str] = &[
     "clk_event_t",
     "reserve_id_t",
     "ndrange_t",
+    "dev_image_t",
+    "dev_sampler_t",
+    "kernel_enqueue_flags_t",
+    "clk_profiling_info",
     "cl_mem_fence_flags",
     "memory_order",
     "memory_scope",
@@ -56,8 +60,20 @@ const TAKEN: &[&str] = &[
     "reqd_work_group_size",
 ];
 const TAKEN_PREFIXES: &[&str] = &[
-    "_", "pocl_", "Sleef_", "CLK_", "as_", "convert_", "vload", "vstore", "image1d", "image2d",
-    "image3d", "atomic_",
+    "_",
+    "pocl_",
+    "Sleef_",
+    "memory_order_",
+    "memory_scope_",
+    "CLK_",
+    "as_",
+    "convert_",
+    "vload",
+    "vstore",
+    "image1d",
+    "image2d",
+    "image3d",
+    "atomic_",
 ];
 
 fn is_plain(name: &str) -> bool {

@@ -268,12 +268,8 @@ impl Printer<'_> {
         }
         self.open();
         if it.ends.is_some_and(|check| !self.form.proven.has(check)) {
-            // A store in every iteration is the cheaper on a CPU, and a count on a GPU.
-            self.line(if !self.form.gpu {
-                "_wcl_progress = 0;"
-            } else {
-                "if (++_wcl_turns == 0u) _wcl_progress = 0;"
-            });
+            // The count makes the store rare, since GPUs pay dearly for one.
+            self.line("if (++_wcl_turns == 0u) _wcl_progress = 0;");
         }
         if step_first {
             self.line("if (_wcl_again)");

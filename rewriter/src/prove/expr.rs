@@ -43,10 +43,7 @@ impl Analysis<'_> {
                 self.supposing(truth, true, |this| this.visit(then));
                 self.supposing(truth, false, |this| this.visit(otherwise));
             }
-            ref kind => kind
-                .operands()
-                .into_iter()
-                .for_each(|operand| self.visit(operand)),
+            ref kind => kind.each_operand(|operand| self.visit(operand)),
         }
     }
 

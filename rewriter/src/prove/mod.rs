@@ -151,9 +151,7 @@ impl<'a> Analysis<'a> {
                 let found = expr.defence.is_some()
                     || expr
                         .kind
-                        .operands()
-                        .into_iter()
-                        .any(|operand| mark(module, operand, marks));
+                        .any_operand(|operand| mark(module, operand, marks));
                 *marks[id.index()].insert(found)
             })
         }

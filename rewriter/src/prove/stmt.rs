@@ -222,6 +222,12 @@ impl Analysis<'_> {
 
     fn branch(&mut self, it: &If) {
         let truth = self.truth(it.condition);
+        // The original beside a speculative copy may be printed alone, so it cannot rely on the test.
+        let assume = |this: &mut Self, holds: bool| {
+            if holds || it.speculated.is_empty() {
+                this.solver.assume(truth, holds);
+            }
+        };
         for (check, holds) in it.settled.into_iter().flatten().zip([false, true]) {
             let always = self.always(truth, holds);
             self.record(Some(check), always);
@@ -233,15 +239,15 @@ impl Analysis<'_> {
             (&it.otherwise, &it.then, false),
         ] {
             if jumps_away(leaving) {
-                self.solver.assume(truth, holds);
+                assume(self, holds);
                 self.block(leaving);
                 self.back_to(start);
-                self.solver.assume(truth, !holds);
+                assume(self, !holds);
                 return self.block(staying);
             }
         }
 
-        self.solver.assume(truth, true);
+        assume(self, true);
         self.block(&it.then);
         let mut slots = self.state.changed(start.state);
         // What had no value before, and gets none from the other arm, has none afterwards.
@@ -257,7 +263,7 @@ impl Analysis<'_> {
         let then_writes = self.coverage.since(start.writes);
         self.back_to(start);
 
-        self.solver.assume(truth, false);
+        assume(self, false);
         self.block(&it.otherwise);
         let mut late = self.state.changed(start.state);
         late.retain(|entry| {
@@ -285,7 +291,7 @@ impl Analysis<'_> {
         // The first arm left these as they were; its condition still says something about them.
         let mut then = then;
         if !late.is_empty() {
-            self.solver.assume(truth, true);
+            assume(self, true);
             then.extend(
                 late.iter()
                     .map(|entry| self.slot_outcome(entry.0, start.facts)),
