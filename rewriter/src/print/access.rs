@@ -41,7 +41,7 @@ impl Printer<'_> {
                 put!(this.out, "{}(", op.name);
                 this.list(&[op.image, op.coordinates]);
                 this.push(", ");
-                this.hidden(value);
+                this.argument(value, true);
                 this.push(")");
             }
             ImageOpKind::Read { sampler, tame, .. } => {
@@ -209,11 +209,7 @@ impl Printer<'_> {
             } => {
                 put!(self.out, "{name}(");
                 for &arg in before {
-                    if self.module.ty(arg).is_float() {
-                        self.hidden(arg)
-                    } else {
-                        self.expr(arg)
-                    }
+                    self.argument(arg, self.module.ty(arg).is_float());
                     self.push(", ");
                 }
                 // `half` can be pointed to without its extension.

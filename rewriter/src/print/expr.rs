@@ -1,6 +1,7 @@
 //! Expressions. Every literal has its suffix and every conversion is written out, so the driver's
 //! own idea of C's implicit rules never matters.
 
+use super::library::is_library_conversion;
 use super::support::rounding_suffix;
 use super::{Printer, put};
 use crate::ir::{BinaryOp, ExprId, ExprKind, LogicalOp, Scalar, Ty, UnaryOp, limits};
@@ -166,12 +167,7 @@ impl Printer<'_> {
                     rounding_suffix(rounding)
                 );
                 put!(self.out, "{name}(");
-                // Directed rounding converts back to an integer, to see which way to go.
-                if rounding.is_some() {
-                    self.hidden(operand)
-                } else {
-                    self.expr(operand)
-                }
+                self.argument(operand, rounding.is_some());
                 self.push(")");
             }
             ExprKind::Reinterpret(operand) => self.reinterpret(ty, operand),
@@ -259,7 +255,9 @@ impl Printer<'_> {
                 rounding,
             } => {
                 let name = self.safe_conversion(module.ty(operand), ty, saturate, rounding);
-                self.apply(&name, &[operand]);
+                put!(self.out, "{name}(");
+                self.argument(operand, is_library_conversion(saturate, rounding));
+                self.push(")");
             }
             ExprKind::Saturate(operand, limit) => {
                 let name = self.saturate();

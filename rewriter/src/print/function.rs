@@ -24,6 +24,10 @@ impl Printer<'_> {
         } else {
             "("
         });
+        if self.has_zero {
+            self.separate();
+            self.push("ulong _wcl_zero");
+        }
         for &param in &function.params {
             self.separate();
             self.declare(param);
@@ -95,6 +99,7 @@ impl Printer<'_> {
         }
         self.end_parameters();
         let named = self.locals(function, &given);
+        self.declare_zero(kernel);
         // The frame needs the sizes, which the first statements work out.
         let early = function
             .body

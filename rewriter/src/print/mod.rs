@@ -62,6 +62,8 @@ struct Printer<'a> {
     aliased: FxHashSet<Space>,
     has_frame: bool,
     has_votes: bool,
+    /// Whether functions have the zero that hides arguments.
+    has_zero: bool,
     /// For the function in hand: its registers that are declared by their first assignment, until then.
     undeclared: FxHashSet<RegId>,
     /// Registers that have a name of their own: a kernel's size parameters.
@@ -105,6 +107,7 @@ pub(crate) fn print(module: &Module, form: Form<'_>) -> String {
         aliased: types::aliased_spaces(module, &all),
         has_frame: needs.table || needs.votes || form.options.has_status(),
         has_votes: needs.votes,
+        has_zero: !form.gpu && library::calls_library(module, &all),
         undeclared: FxHashSet::default(),
         size_names: FxHashMap::default(),
         function: FunctionId::new(0),

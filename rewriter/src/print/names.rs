@@ -39,7 +39,6 @@ const TAKEN: &[&str] = &[
     "get_global_id",
     "get_local_id",
     "get_local_size",
-    "get_work_dim",
     "get_image_dim",
     "queue_t",
     "clk_event_t",

@@ -156,6 +156,10 @@ impl Printer<'_> {
         }
         self.function_name(call.callee);
         self.push(if self.has_frame { "(_wcl_frame" } else { "(" });
+        if self.has_zero {
+            self.separate();
+            self.push("_wcl_zero");
+        }
         for &arg in &call.args {
             self.separate();
             self.expr(arg);

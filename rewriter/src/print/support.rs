@@ -96,16 +96,10 @@ impl Printer<'_> {
         };
         let (w, i) = (self.type_name(wide), self.type_name(through));
         let suffix = rounding_suffix(rounding);
-        let uses_library = saturate || !matches!(rounding, None | Some(Rounding::Zero));
-        let x = if uses_library && !self.form.gpu {
-            format!("{}(x)", self.hide(from))
-        } else {
-            "x".to_owned()
-        };
         self.support.add(format!("_wcl_{f}_to_{t}{}{suffix}", if saturate { "_sat" } else { "" }), |name| {
             let convert = |ty: &str, value: &str| if to.lanes() == 1 { format!("({ty})({value})") } else { format!("convert_{ty}({value})") };
             if saturate {
-                return format!("{t} {name}({f} x) {{ return convert_{t}_sat{suffix}(x == x ? {x} : ({f})(0)); }}");
+                return format!("{t} {name}({f} x) {{ return convert_{t}_sat{suffix}(x == x ? x : ({f})(0)); }}");
             }
             let round = match rounding {
                 None | Some(Rounding::Zero) => "",
@@ -122,7 +116,7 @@ impl Printer<'_> {
             } else {
                 format!("((r > ({w})(-1.0f)) & (r < ({w})(0x1p{bits}f))) ? r : ({w})(0.0f)")
             };
-            let widened = if wide == from { x } else { convert(&w, &x) };
+            let widened = if wide == from { "x".to_owned() } else { convert(&w, "x") };
             let result = if through == to { convert(&i, &tame) } else { convert(&t, &convert(&i, &tame)) };
             format!("{t} {name}({f} x) {{ {w} r = {round}({widened}); return {result}; }}")
         })
