@@ -146,3 +146,17 @@ test("indices from this.thread and loop counters are plain ints with no test lef
   run(matrix(4, 4, (x, y) => x + y / 4), new Float32Array(16).fill(2), 2);
   assert.doesNotMatch(run.onDevice.openclSource, /\?|long|double|js_/);
 });
+
+test("tests for a border hold at the border alone, and clear the neighbours' indices", () => {
+  const run = bothModes(
+    function (line) {
+      const { x } = this.thread;
+      if (x === 0 || 31 === x) return -1;
+      return x !== 30 && 1 !== x && x !== 7 ? line[x - 2] + line[x + 2] : -2;
+    },
+    { output: [32] },
+  );
+  const expected = Array.from({ length: 32 }, (_, x) => ([0, 31].includes(x) ? -1 : [1, 7, 30].includes(x) ? -2 : 2 * x));
+  assert.deepEqual(run(Float32Array.from(expected.keys())), expected);
+  assert.doesNotMatch(run.onDevice.openclSource, /\?/);
+});

@@ -200,9 +200,10 @@ export class Scalars {
       case "<=":
       case ">":
       case ">=":
+        return { text: infix(operand(0), operator, operand(1)), type: "int" };
       case "==":
       case "===":
-        return { text: infix(operand(0), operator === "===" ? "==" : operator, operand(1)), type: "int" };
+        return { text: infix(operand(0), equality(values[0], values[1]), operand(1)), type: "int" };
       case "&":
       case "|":
       case "^":
@@ -264,4 +265,16 @@ export class Scalars {
       ? int(infix(a, ">>", count))
       : { text: infix(unsigned, ">>", count), type: "uint" };
   }
+}
+
+/**
+ * Equality with one end of a range is written as an inequality. Drivers turn `x == 0 || x == 1023`,
+ * the test for a stencil's border, into a `switch`, and then cannot vectorise the kernel.
+ */
+function equality(a: Scalar, b: Scalar): string {
+  // An argument's few values so far would make the text change with each new one.
+  const isLong = ({ lo, hi }: Scalar): boolean => hi - lo > 16;
+  if (![a, b].every(isInteger) || ![a, b].some(isLong)) return "==";
+  if (a.lo >= b.hi) return "<=";
+  return a.hi <= b.lo ? ">=" : "==";
 }
