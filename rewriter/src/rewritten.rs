@@ -38,7 +38,7 @@ impl Rewritten {
         };
         let proven = &proofs.always;
         let entries = entry_names(&module);
-        let finished = passes::finish(&module, proven);
+        let finished = passes::finish(&module, proven, false);
         let kernels: Vec<usize> = (0..module.kernels.len()).collect();
         let source = print(
             &finished,
@@ -128,7 +128,7 @@ impl Rewritten {
             distinct,
             gpu: variant.gpu,
         };
-        print(&passes::finish(&self.module, &proven), form)
+        print(&passes::finish(&self.module, &proven, variant.gpu), form)
     }
 
     /// Interprets the contents of a status buffer after a launch of the `kernel`th kernel.

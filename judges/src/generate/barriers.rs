@@ -22,7 +22,7 @@ struct Writer<'d> {
 }
 
 pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
-    let uniform = dice.percent(20);
+    let uniform = dice.percent(40);
     let mut writer = Writer {
         dice,
         text: Text::default(),
@@ -75,6 +75,7 @@ impl Writer<'_> {
         if !self.in_helper {
             self.text.line("int g = get_group_id(0) * w + l;");
             self.text.line("uint s = g + 1;");
+            self.text.line("int first = l < 1, late = l % 4 > 1;");
         }
         self.budget = budget;
         while self.budget > 0 {
@@ -136,6 +137,13 @@ impl Writer<'_> {
         self.text.line(BARRIER);
     }
 
+    /// A branch that parts the group between barriers. CPU drivers have been seen to lose these.
+    fn own_business(&mut self) {
+        let test = self.dice.word("first | late | g < n | 1");
+        let work = self.dice.word("o[g] += s; | { if (x[l] < 3) o[g] += s; } | for (int i = 0; i < n; i++) o[g] += s + x[i & 1];");
+        self.text.line(format!("if ({test}) {work}"));
+    }
+
     fn block(&mut self, header: String, depth: usize, in_loop: bool) {
         self.text.line(header);
         for _ in 0..self.dice.between(1, 2) {
@@ -147,7 +155,12 @@ impl Writer<'_> {
         self.budget = self.budget.saturating_sub(1);
         let nests = depth < 3 && self.budget > 0;
         match self.dice.below(if nests { 14 } else { 7 }) {
-            0..=2 => self.exchange(),
+            0 | 1 => self.exchange(),
+            2 if self.in_helper => self.exchange(),
+            2 => {
+                self.text.line(BARRIER);
+                self.own_business();
+            }
             3 => {
                 let (amount, condition) = (self.amount(), self.condition());
                 match self.call() {
@@ -158,9 +171,7 @@ impl Writer<'_> {
                     None => self.text.line(format!("s = s * 3 + {amount};")),
                 }
             }
-            4 if !self.in_helper => self
-                .text
-                .line(self.dice.word("o[g] += s; | if (g < n) o[g] ^= s;")),
+            4 | 5 if !self.in_helper => self.own_business(),
             4..=6 => {
                 let leave = if self.in_helper {
                     "return s + 1;"

@@ -89,6 +89,8 @@ pub struct Outcome {
     pub controls: usize,
     /// Cases that Oclgrind ran without its check for uninitialised values.
     pub bounds_only: usize,
+    /// Cases with barriers that PoCL got right as rewritten, and wrong as they stand.
+    pub miscompiled: usize,
     /// Cases passed over because the device lacks an extension.
     pub unsupported: usize,
 }
@@ -100,6 +102,7 @@ impl Outcome {
         self.variants += other.variants;
         self.originals += other.originals;
         self.controls += other.controls;
+        self.miscompiled += other.miscompiled;
         self.bounds_only += other.bounds_only;
         self.unsupported += other.unsupported;
     }
@@ -217,6 +220,16 @@ impl Supervisor {
                 .is_some_and(|first| first.message.starts_with(CRASHED));
         if crashed {
             outcome = self.ask(JUDGE, case, false)?;
+        }
+        // PoCL miscompiles some barriers that the rewriter has to, and does, make safe for it.
+        let only_the_original =
+            !outcome.findings.is_empty() && outcome.findings.iter().all(Finding::is_of_original);
+        if only_the_original
+            && self.device.starts_with("pthread")
+            && case.source.contains("barrier(")
+        {
+            outcome.findings.clear();
+            outcome.miscompiled = 1;
         }
         outcome.bounds_only = usize::from(self.target == Target::Oclgrind && (crashed || !checks));
         Ok(outcome)

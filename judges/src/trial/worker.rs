@@ -87,7 +87,20 @@ fn judge(host: &Host, case: &Case) -> Result<()> {
     }
     step(REWRITING, 0);
     let subject = Subject::new(case)?;
-    // Under Oclgrind the originals would only cost time: the devices compare them.
+    step(CHECKED, 0);
+    let checked = host.build(subject.source(), &subject.info().entry)?;
+    for (position, launch) in case.launches.iter().enumerate() {
+        if position > 0 {
+            step(CHECKED, position);
+        }
+        run_rewritten(host, &subject, &checked, launch)?;
+    }
+    run_variants(host, case, &subject)?;
+    run_originals(host, case)
+}
+
+/// Under Oclgrind the originals would only cost time: the devices compare them.
+fn run_originals(host: &Host, case: &Case) -> Result<()> {
     let mut unprotected = None;
     for (position, launch) in case.launches.iter().enumerate() {
         if launch.original == Original::Same
@@ -102,15 +115,7 @@ fn judge(host: &Host, case: &Case) -> Result<()> {
             compare(host, launch, &host.run(kernel, layout, launch)?);
         }
     }
-    step(CHECKED, 0);
-    let checked = host.build(subject.source(), &subject.info().entry)?;
-    for (position, launch) in case.launches.iter().enumerate() {
-        if position > 0 {
-            step(CHECKED, position);
-        }
-        run_rewritten(host, &subject, &checked, launch)?;
-    }
-    run_variants(host, case, &subject)
+    Ok(())
 }
 
 fn run_variants(host: &Host, case: &Case, subject: &Subject) -> Result<()> {

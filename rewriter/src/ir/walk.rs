@@ -167,6 +167,15 @@ impl Jumps {
 }
 
 impl Module {
+    /// Whether a block can reach a barrier, in a helper too.
+    pub fn has_barrier(&self, block: &[Stmt]) -> bool {
+        block.iter().any(|stmt| match stmt {
+            Stmt::Barrier { .. } | Stmt::Vote(..) => true,
+            Stmt::Call(call) => self.functions[call.callee].syncs,
+            _ => stmt.blocks().iter().any(|inner| self.has_barrier(inner)),
+        })
+    }
+
     /// Visits an expression and all below it, parents first.
     pub fn each_node(&self, root: ExprId, visit: &mut impl FnMut(&ExprKind)) {
         let kind = &self.exprs[root].kind;

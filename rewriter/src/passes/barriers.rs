@@ -14,7 +14,7 @@ use crate::prove::Proven;
 const ON: i128 = 0;
 const RETURNED: i128 = 1;
 
-fn is_divergent(stmt: &Stmt) -> bool {
+pub(super) fn is_divergent(stmt: &Stmt) -> bool {
     match stmt {
         Stmt::Barrier { divergent, .. } => *divergent,
         Stmt::Call(call) => call.divergent,

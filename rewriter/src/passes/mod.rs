@@ -47,7 +47,8 @@ pub(crate) fn secure(module: &mut Module, options: &Options) -> Result<()> {
     arithmetic::run(module, options);
     // After the loop budget, which lets a work-item leave a loop alone.
     if options.runs(Pass::Barriers) {
-        uniformity::run(module);
+        // For the form that needs the most; `finish` looks again.
+        uniformity::run(module, false);
     }
     Ok(())
 }
@@ -55,13 +56,13 @@ pub(crate) fn secure(module: &mut Module, options: &Options) -> Result<()> {
 /// Makes the barriers uniform in one form of the program. This comes after the analysis, since a
 /// launch may show that a branch cannot part a group. It changes nothing that a work-item computes
 /// while it is switched on, so the proofs hold afterwards.
-pub(crate) fn finish<'a>(module: &'a Module, proven: &Proven) -> Cow<'a, Module> {
+pub(crate) fn finish<'a>(module: &'a Module, proven: &Proven, gpu: bool) -> Cow<'a, Module> {
     if !barriers::are_needed(module) {
         return Cow::Borrowed(module);
     }
     let mut module = module.clone();
     barriers::drop_settled_branches(&mut module, proven);
-    uniformity::run(&mut module);
+    uniformity::run(&mut module, gpu);
     barriers::run(&mut module);
     Cow::Owned(module)
 }

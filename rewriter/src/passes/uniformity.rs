@@ -3,9 +3,15 @@
 //! A register *varies* if work-items of one group may hold different values in it. Control is
 //! *apart* where a varying condition, or a jump under one, may have parted the group. Memory always
 //! varies, but for program-scope data: another work-item may write between two reads of it.
+//!
+//! PoCL 3.1 miscompiles barriers under uniform branches too: it lets the first work-item decide
+//! nearby branches, guards included, for the whole group. So for a form that may run on a CPU, any
+//! branch around a barrier or a jump is taken to part the group, which then stays apart. What is
+//! left are barriers at the top level and in loops with one exit.
 
 use rustc_hash::FxHashMap;
 
+use super::barriers::is_divergent;
 use crate::ir::walk::{self, Jumps};
 use crate::ir::{
     Block, Call, ExprId, ExprKind, FunctionId, Loop, Module, ObjectKind, RegId, Span, Stmt,
@@ -17,8 +23,15 @@ const ROUNDS: usize = 8;
 const MAX_NEST: usize = 12;
 
 /// Sets `divergent` on barriers and calls, and `entered_apart` on functions.
-pub(super) fn run(module: &mut Module) {
-    Analysis::run(module, false);
+pub(super) fn run(module: &mut Module, gpu: bool) {
+    Analysis::run(
+        module,
+        if gpu {
+            Rigour::Exact
+        } else {
+            Rigour::NoBranches
+        },
+    );
     if !super::barriers::are_needed(module) {
         return;
     }
@@ -40,7 +53,7 @@ pub(super) fn run(module: &mut Module) {
 /// The barriers, and calls that lead to one, that are worth a warning: those where the group may
 /// be apart even if work-items that read one address get one value.
 pub(crate) fn suspect_barriers(mut module: Module) -> Vec<Span> {
-    Analysis::run(&mut module, true);
+    Analysis::run(&mut module, Rigour::TrustMemory);
     let mut spans = Vec::new();
     for (_, function) in module
         .functions
@@ -60,9 +73,19 @@ pub(crate) fn suspect_barriers(mut module: Module) -> Vec<Span> {
     spans
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Rigour {
+    /// Work-items that read one address get one value.
+    TrustMemory,
+    Exact,
+    /// No barrier may stay under a branch.
+    NoBranches,
+}
+
 struct Analysis<'a> {
     module: &'a Module,
     trust_memory: bool,
+    no_branches: bool,
     varies: Vec<bool>,
     /// Registers that an assignment made uniform. They vary again at the end of its block, so what
     /// is known there covers every path out of the block.
@@ -78,7 +101,7 @@ struct Analysis<'a> {
 }
 
 impl Analysis<'_> {
-    fn run(module: &mut Module, trust_memory: bool) {
+    fn run(module: &mut Module, rigour: Rigour) {
         if !module
             .kernels
             .iter()
@@ -94,7 +117,8 @@ impl Analysis<'_> {
         let (regs, functions) = (module.regs.len(), module.functions.len());
         let mut analysis = Analysis {
             module,
-            trust_memory,
+            trust_memory: rigour == Rigour::TrustMemory,
+            no_branches: rigour == Rigour::NoBranches,
             varies: vec![false; regs],
             cleared: Vec::new(),
             result_varies: vec![false; functions],
@@ -155,7 +179,7 @@ impl Analysis<'_> {
         let mut jumps = Jumps::default();
         for stmt in block {
             jumps = jumps.or(self.stmt(stmt, apart));
-            apart |= jumps.any();
+            apart = apart || jumps.any() || (self.no_branches && is_divergent(stmt));
         }
         for reg in self.cleared.drain(mark..) {
             self.varies[reg.index()] = true;
@@ -167,6 +191,10 @@ impl Analysis<'_> {
         let mut varies = apart;
         if !matches!(stmt, Stmt::Loop(_)) {
             stmt.reads(|id| varies |= self.expr_varies(id));
+        }
+        if self.no_branches && !varies && matches!(stmt, Stmt::If(_) | Stmt::Switch(_)) {
+            let alone = std::slice::from_ref(&*stmt);
+            varies = Jumps::of(alone).any() || self.module.has_barrier(alone);
         }
         match stmt {
             Stmt::Break | Stmt::Continue | Stmt::Return if apart => {
@@ -247,6 +275,14 @@ impl Analysis<'_> {
 
     /// Analyses a loop that the group enters together; `None` if it may not stay so.
     fn repeat_together(&mut self, it: &mut Loop) -> Option<Jumps> {
+        let jumps = Jumps::of(&it.body).or(Jumps::of(&it.step));
+        if self.no_branches
+            && (jumps.returns
+                || (jumps.any()
+                    && (self.module.has_barrier(&it.body) || self.module.has_barrier(&it.step))))
+        {
+            return None;
+        }
         let key = std::ptr::from_mut(it).addr();
         // A loop that has parted the group keeps this entry.
         let known = self.loops.insert(key, None).unwrap_or(Some(Vec::new()))?;
@@ -277,7 +313,8 @@ impl Analysis<'_> {
             let jumps = self
                 .block(&mut it.body, false)
                 .or(self.block(&mut it.step, false));
-            if jumps.breaks || jumps.returns {
+            let is_masked = self.no_branches && it.body.iter().chain(&it.step).any(is_divergent);
+            if jumps.breaks || jumps.returns || is_masked {
                 return None;
             }
             if before == count(self) {

@@ -240,7 +240,23 @@ impl Printer<'_> {
         self.close();
     }
 
+    /// A barrier, unless one has just been printed.
+    fn seal(&mut self) {
+        let last = self.out.rsplit('\n').next().unwrap_or_default();
+        if !last.trim_start().starts_with("barrier(") {
+            self.line("barrier(CLK_LOCAL_MEM_FENCE);");
+        }
+    }
+
     fn repeat(&mut self, it: &Loop) {
+        // If a branch that parts the group runs straight into the test of a loop with barriers, PoCL 3.1
+        // lets the first work-item decide it for all. So the group meets before each such test.
+        let sealed = !self.form.gpu
+            && self.module.functions[self.function].syncs
+            && (self.module.has_barrier(&it.body) || self.module.has_barrier(&it.step));
+        if sealed {
+            self.seal();
+        }
         match it.unroll {
             Some(None) => self.line("#pragma unroll"),
             Some(Some(count @ 1..)) => {
@@ -287,6 +303,9 @@ impl Printer<'_> {
         self.block(&it.body);
         if !fits_clause && !step_first {
             self.block(&it.step);
+        }
+        if sealed {
+            self.seal();
         }
         self.close();
         if let (false, Some(condition)) = (it.test_first, it.condition) {

@@ -175,6 +175,7 @@ impl Command {
             controls,
             unsupported,
             bounds_only,
+            miscompiled,
             ..
         } = outcome;
         println!(
@@ -183,6 +184,11 @@ impl Command {
         if bounds_only > 0 {
             println!(
                 "{bounds_only} cases were beyond Oclgrind's check for uninitialised values, and ran without it"
+            );
+        }
+        if miscompiled > 0 {
+            println!(
+                "{miscompiled} cases with barriers were right as rewritten, but PoCL miscompiled the original"
             );
         }
         if unsupported > 0 {
