@@ -75,7 +75,8 @@ impl Writer<'_> {
         if !self.in_helper {
             self.text.line("int g = get_group_id(0) * w + l;");
             self.text.line("uint s = g + 1;");
-            self.text.line("int first = l < 1, late = l % 4 > 1;");
+            self.text
+                .line("int first = l < 1, late = l % 4 > 1, far = l == n / 4 ? g : 200 + g;");
         }
         self.budget = budget;
         while self.budget > 0 {
@@ -141,6 +142,12 @@ impl Writer<'_> {
     fn own_business(&mut self) {
         let test = self.dice.word("first | late | g < n | 1");
         let work = self.dice.word("o[g] += s; | { if (x[l] < 3) o[g] += s; } | for (int i = 0; i < n; i++) o[g] += s + x[i & 1];");
+        // `far` is stray for all but one work-item, so a lost guard shows in the canaries.
+        let work = if self.dice.percent(40) {
+            &work.replace("o[g]", "o[far]")
+        } else {
+            work
+        };
         self.text.line(format!("if ({test}) {work}"));
     }
 

@@ -250,7 +250,7 @@ impl Printer<'_> {
 
     fn repeat(&mut self, it: &Loop) {
         // If a branch that parts the group runs straight into the test of a loop with barriers, PoCL 3.1
-        // lets the first work-item decide it for all. So the group meets before each such test.
+        // lets the first work-item decide it for all. So the group meets on all sides of that test.
         let sealed = !self.form.gpu
             && self.module.functions[self.function].syncs
             && (self.module.has_barrier(&it.body) || self.module.has_barrier(&it.step));
@@ -312,6 +312,9 @@ impl Printer<'_> {
             self.push(" while (");
             self.expr(condition);
             self.push(");");
+        }
+        if sealed {
+            self.seal();
         }
     }
 }
