@@ -242,7 +242,7 @@ fn parse(name: Token, mut rest: &[Token], origin: Origin) -> Result<Macro, Fault
     if has_parameters(rest) {
         let list;
         (list, is_variadic, rest) = parse_parameters(rest, &mut indices)?;
-        parameters = Some(list);
+        parameters = Some(list.into_boxed_slice());
     }
     let body = parse_body(rest, parameters.is_some().then_some(&indices))?;
     for item in &body {
@@ -267,13 +267,13 @@ fn parse(name: Token, mut rest: &[Token], origin: Origin) -> Result<Macro, Fault
 fn parse_parameters<'t>(
     tokens: &'t [Token],
     indices: &mut FxHashMap<Symbol, u32>,
-) -> Result<(Box<[Parameter]>, bool, &'t [Token]), Fault> {
+) -> Result<(Vec<Parameter>, bool, &'t [Token]), Fault> {
     let at = |index: usize| {
         let unclosed = (tokens[0], "this list of parameters is never closed");
         tokens.get(index).copied().ok_or(unclosed)
     };
     if at(1)?.kind == TokenKind::RParen {
-        return Ok((Box::default(), false, &tokens[2..]));
+        return Ok((Vec::new(), false, &tokens[2..]));
     }
     let mut parameters = Vec::new();
     let mut next = 1;
@@ -297,7 +297,7 @@ fn parse_parameters<'t>(
         let separator = at(next + length)?;
         next += length + 1;
         match separator.kind {
-            TokenKind::RParen => return Ok((parameters.into(), is_variadic, &tokens[next..])),
+            TokenKind::RParen => return Ok((parameters, is_variadic, &tokens[next..])),
             _ if is_variadic => return Err((separator, "expected `)` after `...`")),
             TokenKind::Comma => {}
             _ => return Err((separator, "expected `,` or `)` after a macro parameter")),
