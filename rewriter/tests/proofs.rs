@@ -64,6 +64,20 @@ fn a_guard_goes_exactly_when_the_buffer_is_large_enough() {
         ("a[clamp(data[i], 0, n)] = 1;", 9, 10),
         ("a[abs(i - n)] = 1;", 70, 71),
         ("a[i ^ n] = 1;", 8, 64),
+        ("if (i % n < n - 1) a[i + 1] = 1;", 8, 64),
+        ("if (i / n > 0) a[i - n] = 1;", 8, 56),
+        (
+            "int at = 0; for (int j = 0; j < 99; j++) { a[at] = 1; at = (at + 3) % 7; }",
+            0,
+            7,
+        ),
+        (
+            "int at = n; for (int j = 0; j < 99; j++) { a[at] = 1; at = data[j] & 7; }",
+            7,
+            8,
+        ),
+        ("global int *q = a; while (n--) *q++ = 1;", 9, 9),
+        ("global int *q = a; while (n-- > 2) *q++ = 1;", 9, 7),
         ("a[2 * i - (i & (n - 1)) + n] = 1;", 8, 128),
         ("a[table[data[i]]] = 1;", 0, 42),
         (
@@ -140,6 +154,16 @@ fn a_guard_goes_exactly_when_the_buffer_is_large_enough() {
 fn a_guard_stays_however_large_the_buffer() {
     let rows = [
         ("a[i - 1] = 1;", 0),
+        ("if (i / n > 0) a[i - n - 1] = 1;", 8),
+        (
+            "int at = n; for (int j = 0; j < 99; j++) { at = (at + 3) % 7; a[at] = 1; }",
+            -5,
+        ),
+        (
+            "int at = 0; for (int j = 0; j < 99; j++) { a[at] = 1; at = (at - 3) % 7; }",
+            0,
+        ),
+        ("global int *q = a; while (n--) *q++ = 1;", -1),
         ("a[i * n] = 1;", 1 << 26),
         ("if (i + n < 10) a[i + n] = 1;", i32::MAX),
         ("a[data[i] % n] = 1;", 9),
@@ -241,6 +265,7 @@ fn local_memory_is_cleared_unless_all_that_is_read_was_written() {
         "if (data[i]) return; t[l] = 1; B; a[i] = t[15 - l];",
         "for (int j = 0; j < n; j++) t[l] = 1; B; a[i] = t[15 - l];",
         "atomic_inc(t + l); B;",
+        "for (int y = l; y < 8; y += 16) for (int x = l; x < 8; x += 16) t[y * 8 + x] = 0; B; a[i] = t[data[i]];",
     ] {
         assert!(clears(body, 0), "{body} is not cleared");
     }

@@ -41,6 +41,8 @@ pub(crate) struct Module {
     /// Every function, each after all that it calls.
     pub order: Vec<FunctionId>,
     pub kernels: Vec<Kernel>,
+    /// The objects that are `in_frame`, in order.
+    pub framed: Vec<ObjectId>,
     pub contraction_off: bool,
     /// The empty name, shared by all temporaries.
     pub no_name: Arc<str>,

@@ -4,7 +4,7 @@ use webcl_validator::hir::{self, StmtKind, Unroll};
 
 use super::{Lowerer, Result, malformed};
 use crate::ir::walk::Jumps;
-use crate::ir::{Block, ExprId, LogicalOp, Loop, Span, Stmt, Ty};
+use crate::ir::{Block, ExprId, ExprKind, LogicalOp, Loop, Span, Stmt, Ty, UnaryOp};
 
 /// A longer `else if` chain is not nested, since drivers limit nesting.
 const NESTED_ARMS: usize = 8;
@@ -155,6 +155,14 @@ impl Lowerer<'_> {
         let mut step = self
             .nested(|this| step.map_or(Ok(()), |step| this.effects(step)))?
             .0;
+        let mut after = None;
+        if test_first
+            && condition.is_none()
+            && !Jumps::of(&body).breaks
+            && let Some(test) = self.countdown(&mut tests)
+        {
+            (condition, after) = (Some(test), tests.first().cloned());
+        }
         if test_first {
             tests.append(&mut body);
             body = tests;
@@ -195,6 +203,47 @@ impl Lowerer<'_> {
             ends: None,
             span,
         })));
+        self.block.extend(after);
         Ok(())
+    }
+
+    /// For the statements of `while (n--)` and its like: leaves only the update, and returns the test
+    /// of `n` itself. The update is due once more when that test fails.
+    fn countdown(&mut self, tests: &mut Block) -> Option<ExprId> {
+        let m = &mut self.module;
+        let [
+            Stmt::Assign(old, counter),
+            Stmt::Assign(updated, _),
+            Stmt::If(exit),
+        ] = &tests[..]
+        else {
+            return None;
+        };
+        let (ExprKind::Unary(UnaryOp::Not, test), [Stmt::Break], []) = (
+            &m.exprs[exit.condition].kind,
+            &exit.then[..],
+            &exit.otherwise[..],
+        ) else {
+            return None;
+        };
+        let (test, counter) = (*test, *counter);
+        let is_old = |id: ExprId| m.exprs[id].kind == ExprKind::Reg(*old);
+        // A named register could be read later, so its assignment would have to stay.
+        if m.exprs[counter].kind != ExprKind::Reg(*updated) || !m.regs[*old].name.is_empty() {
+            return None;
+        }
+        let test = match m.exprs[test].kind {
+            _ if is_old(test) => counter,
+            ExprKind::Binary(op, left, right)
+                if op.is_comparison()
+                    && is_old(left)
+                    && !m.mentions(right, &|reg| reg == *old || reg == *updated) =>
+            {
+                m.binary(op, counter, right)
+            }
+            _ => return None,
+        };
+        *tests = vec![tests.swap_remove(1)];
+        Some(test)
     }
 }

@@ -40,7 +40,10 @@ pub(super) fn run(module: &mut Module) -> Result<()> {
         });
     }
 
-    let listed = escaping(module, packed);
+    let mut listed = escaping(module, packed);
+    listed.sort_unstable();
+    listed.dedup();
+    module.framed.clone_from(&listed);
     for &object in &listed {
         module.objects[object].in_frame = true;
     }

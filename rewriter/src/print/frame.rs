@@ -46,12 +46,7 @@ impl Needs {
 
 /// The objects that a kernel lists in its frame.
 pub(crate) fn frame_objects(module: &Module, kernel: FunctionId) -> Vec<ObjectId> {
-    let mut listed: Vec<ObjectId> = module
-        .objects
-        .iter()
-        .filter(|(_, object)| object.in_frame)
-        .map(|(id, _)| id)
-        .collect();
+    let mut listed = module.framed.clone();
     if !listed.is_empty() {
         let reachable: BTreeSet<FunctionId> = module.reachable(kernel).into_iter().collect();
         listed.retain(|&id| {
@@ -66,10 +61,10 @@ pub(crate) fn frame_objects(module: &Module, kernel: FunctionId) -> Vec<ObjectId
 impl Printer<'_> {
     fn slots(&self) -> BTreeSet<(Space, u16)> {
         self.module
-            .objects
+            .framed
             .iter()
-            .filter(|(_, object)| object.in_frame)
-            .map(|(_, object)| (object.space, object.tag))
+            .map(|&id| &self.module.objects[id])
+            .map(|object| (object.space, object.tag))
             .collect()
     }
 

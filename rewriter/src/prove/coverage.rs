@@ -254,26 +254,32 @@ impl Analysis<'_> {
             .coefficient(first)
             .checked_div(forms[trip.start].coefficient(first))?;
         let rest = forms.combine(write.offset, (-multiple).into(), counter)?;
-        if !forms.is_uniform(rest)
-            && self
-                .local_ids()
-                .iter()
-                .any(|entry| self.mentions(trip.start, entry.0) && self.mentions(rest, entry.0))
+        // The ids that the starts range over are used up: nothing else in the store may depend on them.
+        let mut ids = self.local_ids();
+        ids.retain(|entry| self.mentions(trip.start, entry.0));
+        if ids
+            .iter()
+            .any(|id| self.mentions(rest, id.0) || write.spans.iter().any(|span| span.0 == id.0))
         {
             return None;
         }
-        let starts = self.layout(trip.start, &[]).filter(|layout| {
-            self.solver.forms.as_constant(layout.start) == Some(0) && write.spans.is_empty()
-        })?;
+        let one = self.solver.formulas.point(1);
+        write.spans.extend(ids.iter().map(|id| (id.0, one)));
+        let starts = self
+            .layout(trip.start, &[])
+            .filter(|layout| self.solver.forms.as_constant(layout.start) == Some(0))?;
         let (reach, step) = (self.extent(1, &starts.steps), self.solver.range(trip.step));
         let gap = self.solver.formulas.sub(step, reach);
         let no_gap = self.solver.formulas.non_positive(gap);
         let (index, atom) = self.span_atom()?;
-        let count = self.solver.range(trip.last);
+        let last = self.solver.range(trip.last);
+        write
+            .spans
+            .push((atom, self.solver.formulas.offset(last, 1)));
         Some(Write {
             offset: self.solver.forms.combine(rest, multiple.into(), index)?,
             given: self.solver.formulas.and(write.given, no_gap),
-            spans: vec![(atom, self.solver.formulas.offset(count, 1))],
+
             ..write
         })
     }

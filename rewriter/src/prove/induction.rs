@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::ir::walk::{self, Jumps};
 use crate::ir::{BinaryOp, ExprId, ExprKind, Loop, Module, RegId, Stmt};
 
+/// Sums of two values up to this fit any 32-bit type.
+const MAX_CYCLE: i128 = 1 << 24;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Change {
     /// Each whole iteration adds these invariant amounts, subtracting those marked.
@@ -17,6 +20,8 @@ pub(super) enum Change {
     },
     /// Each whole iteration multiplies it by this constant above one.
     Grows(i128),
+    /// Each assignment leaves it between zero and this, if it starts there, as with a ring's index.
+    Cycles(i128),
     Other,
 }
 
@@ -28,6 +33,8 @@ struct Update {
     surely: bool,
     /// It is in an inner loop.
     repeated: bool,
+    /// It leaves the register between zero and this, given that it was between zero and `MAX_CYCLE`.
+    at_most: Option<i128>,
 }
 
 pub(super) struct Changes {
@@ -78,6 +85,7 @@ fn collect(
             stmt.assigns(|reg| {
                 updates.entry(reg).or_default().push(Update {
                     step: step_of(module, stmt),
+                    at_most: bound_of(module, stmt),
                     surely: false,
                     repeated: true,
                 })
@@ -88,6 +96,7 @@ fn collect(
     stmt.assigns(|reg| {
         updates.entry(reg).or_default().push(Update {
             step: step_of(module, stmt),
+            at_most: bound_of(module, stmt),
             surely,
             repeated: false,
         })
@@ -132,7 +141,47 @@ fn step_of(module: &Module, stmt: &Stmt) -> Option<(BinaryOp, ExprId)> {
     }
 }
 
+/// For a constant, `x & mask` and `(reg + constant) % length`.
+fn bound_of(module: &Module, stmt: &Stmt) -> Option<i128> {
+    let &Stmt::Assign(reg, value) = stmt else {
+        return None;
+    };
+    let scalar = module.regs[reg]
+        .ty
+        .integer()
+        .filter(|scalar| scalar.size() >= 4)?;
+    let small = |id: ExprId| {
+        module
+            .constant(id)
+            .filter(|value| (0..=MAX_CYCLE).contains(value))
+    };
+    let is_ahead = |id: ExprId| matches!(module.exprs[id].kind, ExprKind::Binary(BinaryOp::Add, left, right) if module.exprs[left].kind == ExprKind::Reg(reg) && small(right).is_some());
+    match module.exprs[value].kind {
+        ExprKind::Binary(BinaryOp::And, _, mask) => small(mask),
+        ExprKind::Binary(BinaryOp::Rem, left, length) if !scalar.is_signed() || is_ahead(left) => {
+            small(length)
+        }
+        _ => small(value),
+    }
+    .map(|bound| {
+        if matches!(
+            module.exprs[value].kind,
+            ExprKind::Binary(BinaryOp::Rem, ..)
+        ) {
+            (bound - 1).max(0)
+        } else {
+            bound
+        }
+    })
+}
+
 fn classify(module: &Module, updates: &[Update], is_invariant: &impl Fn(ExprId) -> bool) -> Change {
+    if let Some(bound) = updates
+        .iter()
+        .try_fold(0, |bound, update| Some(update.at_most?.max(bound)))
+    {
+        return Change::Cycles(bound);
+    }
     let Some(steps) = updates
         .iter()
         .map(|update| update.step)

@@ -334,6 +334,19 @@ impl Analysis<'_> {
                 })?;
                 self.growing(start, scalar, factor, test, ends)
             }
+            Change::Cycles(bound) => {
+                let starts = self.solver.values(start, scalar);
+                let formulas = &mut self.solver.formulas;
+                let (excess, cycle) = (
+                    formulas.offset(starts, -bound),
+                    formulas.constant(Interval::new(0, bound)),
+                );
+                let (above, below) = (formulas.at_least(starts, 0), formulas.non_positive(excess));
+                let given = formulas.and(above, below);
+                let range = formulas.binary(Op::Given, given, cycle);
+                let range = formulas.unary(Op::Wrap(scalar), range);
+                Some(self.solver.forms.opaque(range, false).into())
+            }
             Change::Other => None,
         }
     }
@@ -409,9 +422,9 @@ impl Analysis<'_> {
         let is_geometric =
             |change: &Change| matches!(change, Change::Grows(_) | Change::Shrinks { surely: true });
         let is_uniform = |reg: RegId| {
-            self.state
-                .get(reg, 0)
-                .is_some_and(|value| self.solver.forms.is_uniform(value.form))
+            self.state.get(reg, 0).is_some_and(|value| {
+                self.solver.forms.is_uniform(value.form) || self.stepped.contains(&value.form)
+            })
         };
         let carried = changes
             .all
@@ -476,6 +489,7 @@ impl Analysis<'_> {
         self.back_to(start);
         for (slot, outcomes) in slots.into_iter().zip(exits) {
             let merged = outcomes.map(|outcomes| self.merge(&outcomes));
+            self.stepped.extend(merged.map(|value| value.form));
             self.state.set(slot, merged);
         }
     }

@@ -125,6 +125,8 @@ struct Analysis<'a> {
     symbols: FxHashMap<Symbol, FormId>,
     ids: FxHashMap<(&'static str, u8), FormId>,
     coverage: coverage::Coverage,
+    /// Results of unrolled loops, which a launch may know exactly though they are not marked uniform.
+    stepped: FxHashSet<FormId>,
     /// Helpers that are analysed once, for any arguments; and those of them still to do.
     without_context: FxHashSet<FunctionId>,
     pending: Vec<FunctionId>,
@@ -171,6 +173,7 @@ impl<'a> Analysis<'a> {
             symbols: FxHashMap::default(),
             ids: FxHashMap::default(),
             coverage: coverage::Coverage::default(),
+            stepped: FxHashSet::default(),
             without_context: FxHashSet::default(),
             pending: Vec::new(),
             function: FunctionId::new(0),

@@ -132,6 +132,46 @@ impl Solver {
         }
     }
 
+    /// For a test of `x / d` or `x % d`, learns `x = d * (x / d) + x % d`, through which the test bounds `x`.
+    fn learn_division(&mut self, tested: FormId) -> Option<()> {
+        let (pinned, divisor) = self.forms[tested].terms.iter().find_map(|term| {
+            match self.forms.atoms[term.0].meaning {
+                Meaning::Apply(Op::Div | Op::Rem, x, d)
+                    if self.forms.is_uniform(d) && !self.forms.is_uniform(x) && self.fuel > 0 =>
+                {
+                    Some((x, d))
+                }
+                _ => None,
+            }
+        })?;
+        let (x, fits) = self.unpin(pinned, CHAIN);
+        let positive = self.at_least(divisor, 1);
+        let given = self.formulas.and(fits, positive);
+        let [quotient, remainder] =
+            [Op::Div, Op::Rem].map(|op| self.forms.define(Meaning::Apply(op, pinned, divisor)));
+        let multiple = self.forms.product(quotient, divisor)?;
+        let whole = self.forms.combine(multiple, 1, remainder)?;
+        for (a, b) in [(x, whole), (whole, x)] {
+            let excess = self.forms.difference(a, b, 0);
+            self.learn_form(excess, given);
+        }
+        Some(())
+    }
+
+    /// The form behind a pinned one, and the condition that they are equal.
+    fn unpin(&mut self, pinned: FormId, chain: u8) -> (FormId, Formula) {
+        let Some(&Meaning::Machine(x, valid, scalar)) = self
+            .forms
+            .as_atom(pinned)
+            .map(|atom| &self.forms.atoms[atom].meaning)
+        else {
+            return (pinned, YES);
+        };
+        let range = self.range_by(x, chain);
+        let fits = self.formulas.fits(range, scalar);
+        (x, self.formulas.and(valid, fits))
+    }
+
     /// The atom of a truth value, and whether the value is its negation.
     pub fn literal(&self, truth: FormId) -> Option<(AtomId, bool)> {
         let form = &self.forms[truth];
@@ -158,6 +198,9 @@ impl Solver {
         };
         self.fuel -= 1;
         let holds = holds != negated;
+        if let Meaning::Test(_, form, _) = self.forms.atoms[atom].meaning {
+            self.learn_division(form);
+        }
         match self.forms.atoms[atom].meaning {
             _ if self.fuel < 0 => {}
             Meaning::Test(Op::NonPositive, form, given) => {
@@ -314,18 +357,7 @@ impl Solver {
         else {
             return None;
         };
-        let (x, mut given) = match self
-            .forms
-            .as_atom(pinned)
-            .map(|inner| &self.forms.atoms[inner].meaning)
-        {
-            Some(&Meaning::Machine(x, valid, scalar)) => {
-                let range = self.range_by(x, chain);
-                let fits = self.formulas.fits(range, scalar);
-                (x, self.formulas.and(valid, fits))
-            }
-            _ => (pinned, YES),
-        };
+        let (x, mut given) = self.unpin(pinned, chain);
         let cancels = |term: &(AtomId, i64)| {
             !self.forms.atoms[term.0].uniform && self.forms[id].coefficient(term.0) != 0
         };
