@@ -201,11 +201,11 @@ fn a_guard_stays_however_large_the_buffer() {
 fn nothing_is_proven_from_ids_that_a_driver_may_truncate() {
     let rewritten = rewrite("", "a[get_global_id(0)] = 1;");
     assert!(!guards(
-        &launch(&rewritten, 1 << 40, 0, 16, (1 << 31) - 64),
+        &launch(&rewritten, 1 << 40, 0, 16, (1 << 31) - 65),
         "a"
     ));
     assert!(guards(
-        &launch(&rewritten, 1 << 40, 0, 16, (1 << 31) - 63),
+        &launch(&rewritten, 1 << 40, 0, 16, (1 << 31) - 64),
         "a"
     ));
 }

@@ -52,6 +52,8 @@ impl Printer<'_> {
         let function = &self.module.functions[kernel.function];
         let entry = &self.form.entries[position];
         self.function = kernel.function;
+        self.in_meeting_kernel = self.meets(kernel.function);
+        self.is_unconditional = self.in_meeting_kernel;
         // The driver may have a macro of this name.
         put!(self.out, "\n#undef {entry}\nkernel ");
         if let Some([x, y, z]) = kernel.required_group_size {

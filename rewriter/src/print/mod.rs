@@ -9,6 +9,7 @@ mod frame;
 mod function;
 mod library;
 mod names;
+mod pocl;
 mod scope;
 mod stmt;
 mod support;
@@ -69,6 +70,10 @@ struct Printer<'a> {
     /// Registers that have a name of their own: a kernel's size parameters.
     size_names: FxHashMap<RegId, String>,
     function: FunctionId,
+    /// It may be part of a kernel that has a barrier, on a CPU.
+    in_meeting_kernel: bool,
+    /// Every work-item of such a kernel comes to the statement in hand.
+    is_unconditional: bool,
 }
 
 pub(crate) fn print(module: &Module, form: Form<'_>) -> String {
@@ -111,8 +116,13 @@ pub(crate) fn print(module: &Module, form: Form<'_>) -> String {
         undeclared: FxHashSet::default(),
         size_names: FxHashMap::default(),
         function: FunctionId::new(0),
+        in_meeting_kernel: false,
+        is_unconditional: false,
     };
     printer.frame_type();
+    printer.in_meeting_kernel = all[helpers.len()..]
+        .iter()
+        .any(|&kernel| printer.meets(kernel));
     helpers.iter().for_each(|&id| printer.helper(id));
     form.kernels.iter().for_each(|&at| printer.kernel(at));
     let code = std::mem::take(&mut printer.out);

@@ -1,6 +1,7 @@
 //! Statements.
 
 use super::expr::Level;
+use super::pocl::SHIELD;
 use super::{Printer, put};
 use crate::ir::walk::Jumps;
 use crate::ir::{Call, CheckId, Fences, If, Loop, ObjectId, ObjectKind, RegId, Stmt, Switch, wrap};
@@ -10,8 +11,23 @@ pub(crate) const MAX_UNROLL: u32 = 1024;
 
 impl Printer<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) {
+        let mut previous = None;
         for stmt in block {
+            let was_unconditional = self.is_unconditional;
+            let shielded = matches!(stmt, Stmt::Loop(it) if self.needs_shield(it, previous));
+            self.is_unconditional =
+                was_unconditional && matches!(stmt, Stmt::Loop(it) if self.needs_seal(it));
+            if shielded {
+                self.line(SHIELD);
+                self.open();
+            }
             self.stmt(stmt);
+            if shielded {
+                self.close();
+            }
+            self.is_unconditional =
+                was_unconditional && !Jumps::of(std::slice::from_ref(stmt)).any();
+            previous = Some(stmt);
         }
     }
 
@@ -240,20 +256,8 @@ impl Printer<'_> {
         self.close();
     }
 
-    /// A barrier, unless one has just been printed.
-    fn seal(&mut self) {
-        let last = self.out.rsplit('\n').next().unwrap_or_default();
-        if !last.trim_start().starts_with("barrier(") {
-            self.line("barrier(CLK_LOCAL_MEM_FENCE);");
-        }
-    }
-
     fn repeat(&mut self, it: &Loop) {
-        // If a branch that parts the group runs straight into the test of a loop with barriers, PoCL 3.1
-        // lets the first work-item decide it for all. So the group meets on all sides of that test.
-        let sealed = !self.form.gpu
-            && self.module.functions[self.function].syncs
-            && (self.module.has_barrier(&it.body) || self.module.has_barrier(&it.step));
+        let sealed = self.needs_seal(it);
         if sealed {
             self.seal();
         }

@@ -126,7 +126,7 @@ fn value_of(symbol: Symbol, launch: &Launch<'_>) -> Interval {
     // what the launch says.
     let is_modest = |dimension: u8| {
         launch.offset[usize::from(dimension)].saturating_add(launch.global[usize::from(dimension)])
-            <= 1 << 31
+            < 1 << 31
     };
     let value = match symbol {
         Symbol::GlobalSize(dimension) | Symbol::GlobalOffset(dimension)
