@@ -12,7 +12,7 @@ kernel void k(global int *out, global const int *start, global int *a) {
         if (s >= 0) a[s + i] = 1;
 }
 
-//: launch global=2 local=2 original=same
+//: launch global=2 local=2
 //:   int[] 0 0 -> 3 3
 //:   int[] 0 -1
 //:   int[] 0 0 -> 1 1

@@ -45,7 +45,7 @@ pub fn operands(expr: &Expr, operator: BinaryOperator) -> Option<(&Expr, &Expr)>
     let Expression::BinaryOperator(binary) = &expr.node else {
         return None;
     };
-    (binary.node.operator.node == operator).then(|| (&*binary.node.lhs, &*binary.node.rhs))
+    (binary.node.operator.node == operator).then_some((&*binary.node.lhs, &*binary.node.rhs))
 }
 
 /// The operands of a chain of one operator.

@@ -305,10 +305,8 @@ impl<'a> Visit<'a> for Auditor<'a> {
                 }
             }
             Expression::Member(member) if member.node.operator.node == MemberOperator::Indirect => {
-                if !matches!(
-                    self.parsed.text(member.node.expression.span).trim(),
-                    "_wcl_frame" | "frame"
-                ) {
+                let pointer = self.parsed.text(member.node.expression.span).trim();
+                if !matches!(pointer, "_wcl_frame" | "frame") {
                     self.object(*span, "`->` on something that is not the frame");
                 }
             }

@@ -109,8 +109,9 @@ impl Subject {
         // A host may leave the group size unsaid, and Oclgrind may pass for either kind of device. The
         // launch decides, so that the choice survives cutting the program down.
         let coin = launch.args.len() + launch.local[0] + launch.global[0] / launch.local[0];
-        let cpu = target == Target::Cpu || target == Target::Oclgrind && launch.args.len() % 2 == 0;
-        let states_group_size = coin % 7 != 0;
+        let cpu = target == Target::Cpu
+            || target == Target::Oclgrind && launch.args.len().is_multiple_of(2);
+        let states_group_size = !coin.is_multiple_of(7);
         let mut args = Vec::new();
         for (index, arg) in launch.args.iter().enumerate() {
             args.push(match (arg, launch.size_of(index)) {

@@ -48,7 +48,7 @@ impl Command {
             }
             let (name, case) = cases.get(position);
             let mut outcome = supervisor.judge(&case)?;
-            if !self.files.is_empty() || (self.first + position) % CONTROL_EVERY == 0 {
+            if !self.files.is_empty() || (self.first + position).is_multiple_of(CONTROL_EVERY) {
                 let control = supervisor.control(&case)?;
                 outcome.count(&control);
                 // Nothing says that a made-up launch is faulty.
