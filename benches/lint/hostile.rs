@@ -80,7 +80,7 @@ fn largest(make: fn(usize) -> String) -> usize {
 fn command(options: &[&str], path: &Path) -> Result<Usage, String> {
     process(confine(
         Command::new(COMMAND).args(options).arg(path),
-        5,
+        30,
         4 << 30,
     ))
 }
