@@ -17,18 +17,13 @@ pub fn serve(target: Target) -> Result<()> {
         host.device.name()?,
         host.device.driver_version()?
     );
-    let mut input = std::io::stdin().lock();
-    loop {
-        let mut header = String::new();
-        input.read_line(&mut header)?;
-        let Some((verb, length)) = header.trim().split_once(' ') else {
-            return Ok(());
-        };
-        let mut text = String::new();
-        input
-            .by_ref()
-            .take(length.parse()?)
-            .read_to_string(&mut text)?;
+    let (sender, requests) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        while let Some(Ok(())) = next_request().map(|request| sender.send(request)) {}
+        // The supervisor has gone, and a kernel that hangs must not outlive it.
+        std::process::exit(0);
+    });
+    for (verb, text) in requests {
         let case: Case = text.parse()?;
         if let Err(error) = if verb == CONTROL {
             control(&host, &case)
@@ -39,6 +34,18 @@ pub fn serve(target: Target) -> Result<()> {
         }
         println!("\n@done");
     }
+    Ok(())
+}
+
+fn next_request() -> Option<(String, String)> {
+    let (mut input, mut header, mut text) = (std::io::stdin().lock(), String::new(), String::new());
+    input.read_line(&mut header).ok()?;
+    let (verb, length) = header.trim().split_once(' ')?;
+    input
+        .take(length.parse().ok()?)
+        .read_to_string(&mut text)
+        .ok()?;
+    Some((verb.into(), text))
 }
 
 /// Says what is about to run, so that a crash or a report can be laid at its door.

@@ -119,6 +119,9 @@ impl<'s> Parser<'s> {
                     .map(|(name, (ty, _))| (name.to_string(), ty)),
             );
         }
+        if packed && members.iter().any(|(_, ty)| matches!(ty, Type::Array(..))) {
+            return Err("an array in a packed struct".into());
+        }
         Ok(Type::Record(Rc::new(Record::new(members, union, packed))))
     }
 
