@@ -12,7 +12,7 @@ kernel void k(global float *out, global float *f, global int *n, int i) {
 //: launch original=same
 //:   float[] 9*6 -> 0.75 0.25 1 0.75 1 1
 //:   float[] 7 7 -> 2 5
-//:   int[] 7*3 -> 5 3 1
+//:   int[] 7*3 -> 5 3 ?
 //:   int 0
 //: launch
 //:   float[] 9*6 -> 0.75 0.25 9 0.75 1 1

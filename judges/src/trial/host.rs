@@ -29,6 +29,7 @@ pub struct Host {
     queue: CommandQueue,
     pub device: Device,
     pub target: Target,
+    has_wide_ids: bool,
 }
 
 /// Where a kernel takes each of the author's arguments, and what the rewriter added.
@@ -58,6 +59,11 @@ enum Resource {
     Part(Buffer<u8>),
     Image(Image),
     Sampler(Sampler),
+}
+
+/// Whether a device's name is one that PoCL gives a CPU.
+pub fn is_pocl(name: &str) -> bool {
+    name.starts_with("pthread") || name.starts_with("cpu-")
 }
 
 /// OpenCL's number for a channel type.
@@ -108,18 +114,20 @@ impl Host {
         let context = Context::from_device(&device)?;
         #[allow(deprecated)] // Its successor needs OpenCL 2.0.
         let queue = CommandQueue::create_default(&context, 0)?;
+        let has_wide_ids = target == Target::Oclgrind || is_pocl(&device.name()?);
         Ok(Self {
             context,
             queue,
             device,
             target,
+            has_wide_ids,
         })
     }
 
-    /// Whether the device gives a launch its true ids. NVIDIA cuts a global offset down to a signed
-    /// 32-bit value; such a launch must still keep to its buffers.
+    /// Whether the device gives a launch its true ids. NVIDIA's and Intel's drivers take them to
+    /// fit in an `int`; such a launch must still keep to its buffers.
     pub fn counts_far_enough(&self, launch: &Launch) -> bool {
-        self.target != Target::Gpu
+        self.has_wide_ids
             || launch
                 .offset
                 .iter()

@@ -1,5 +1,6 @@
 //! Starts a worker, hands it cases, and replaces it when it dies or hangs.
 
+use super::host::is_pocl;
 use super::{CHECKED, CONTROL, JUDGE, ORIGINAL, Target, VARIANT};
 use crate::case::{Case, Original};
 use clap::ValueEnum;
@@ -89,7 +90,7 @@ pub struct Outcome {
     pub controls: usize,
     /// Cases that Oclgrind ran without its check for uninitialised values.
     pub bounds_only: usize,
-    /// Cases with barriers that PoCL got right as rewritten, and wrong as they stand.
+    /// Cases that were right as rewritten, and met a known fault of the driver as they stand.
     pub miscompiled: usize,
     /// Cases passed over because the device lacks an extension.
     pub unsupported: usize,
@@ -221,13 +222,12 @@ impl Supervisor {
         if crashed {
             outcome = self.ask(JUDGE, case, false)?;
         }
-        // PoCL miscompiles some barriers that the rewriter has to, and does, make safe for it.
+        // Drivers miscompile these as they stand, though not as they are rewritten.
+        let known = is_pocl(&self.device) && case.source.contains("barrier(")
+            || self.device.starts_with("NVIDIA") && case.source.contains("constant char3");
         let only_the_original =
             !outcome.findings.is_empty() && outcome.findings.iter().all(Finding::is_of_original);
-        if only_the_original
-            && self.device.starts_with("pthread")
-            && case.source.contains("barrier(")
-        {
+        if only_the_original && known {
             outcome.findings.clear();
             outcome.miscompiled = 1;
         }

@@ -188,7 +188,7 @@ impl Command {
         }
         if miscompiled > 0 {
             println!(
-                "{miscompiled} cases with barriers were right as rewritten, but PoCL miscompiled the original"
+                "{miscompiled} cases were right as rewritten, but the driver miscompiled the original"
             );
         }
         if unsupported > 0 {

@@ -53,7 +53,7 @@ fn two_results(name: &str, x: f64, y: Option<f32>) -> Option<(Value, Value)> {
             let exponent = (x.to_bits() >> 52) as i32 - 1022;
             (float(x * 2f64.powi(-exponent)), int(exponent.into()))
         }
-        "lgamma_r" if x > 0.0 => (Value::Unknown, int(1.0)),
+        // `lgamma_r` is not here: its value is inexact, and NVIDIA stores 0 for a positive sign.
         "sincos" if x == 0.0 => (float(x), float(1.0)),
         "remquo" if y == Some(4.0) && (1.0..28.0).contains(&x) => {
             let quotient = (x / 4.0).round_ties_even();
