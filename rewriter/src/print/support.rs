@@ -158,9 +158,15 @@ impl Printer<'_> {
     /// loop, since most tiles need no more and CPU drivers vectorise only straight code.
     pub(super) fn clear(&mut self) -> String {
         let (word, _) = self.view(Ty::UINT, 4, true);
+        // Once this is inlined, Intel's CPU runtime may drop most of its stores.
+        let apart = if self.form.gpu {
+            ""
+        } else {
+            "__attribute__((noinline)) "
+        };
         self.support.add("_wcl_clear".into(), |name| {
             format!(
-                "void {name}(local uchar *base, ulong size) {{
+                "{apart}void {name}(local uchar *base, ulong size) {{
     uint first = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
     uint step = get_local_size(0) * get_local_size(1) * get_local_size(2);
     uint words = size / 4;
