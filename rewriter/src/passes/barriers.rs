@@ -217,33 +217,28 @@ impl Masker<'_> {
             std::mem::replace(&mut self.breaks, breaks),
             std::mem::replace(&mut self.continues, continues),
         );
-        let test = it
-            .condition
-            .map(|condition| self.switch_off_unless(condition, breaks));
-        let (before, after) = if it.test_first {
-            (test, None)
-        } else {
-            (None, test)
-        };
-        let any = self.module.temp(Ty::INT);
-        let someone = self.module.reg(any);
-        let mut body = Block::from_iter(before);
-        body.push(Stmt::Vote(any, self.compare(BinaryOp::Eq, ON)));
-        body.push(Stmt::branch(
-            self.module.not(someone),
-            vec![Stmt::Break],
-            Block::new(),
-        ));
+        // The vote is the loop's only exit, and comes last: PoCL miscompiles nests of loops that are
+        // left in the middle. A first round with nobody on does no harm.
+        if let Some(condition) = it.condition.filter(|_| it.test_first) {
+            out.push(self.switch_off_unless(condition, breaks));
+        }
+        let mut body = Block::new();
         self.block(it.body, &mut body);
         body.push(self.change(continues, None, ON));
         self.block(it.step, &mut body);
-        body.extend(after);
+        body.extend(
+            it.condition
+                .map(|condition| self.switch_off_unless(condition, breaks)),
+        );
+        let any = self.module.temp(Ty::INT);
+        body.push(Stmt::Vote(any, self.compare(BinaryOp::Eq, ON)));
         (self.breaks, self.continues) = outer;
+        let condition = Some(self.module.reg(any));
         out.push(Stmt::Loop(Box::new(Loop {
-            condition: None,
+            condition,
             body,
             step: Block::new(),
-            test_first: true,
+            test_first: false,
             unroll: None,
             ..it
         })));

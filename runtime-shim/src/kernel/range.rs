@@ -3,8 +3,8 @@
 use crate::driver::{self, Grid};
 use crate::error::{Result, ensure};
 
-/// No global id may be above this.
-const MAX_ID: usize = u32::MAX as usize;
+/// No global id may be above this. WebCL allows 2^32 - 1, but drivers take ids to fit an `int`.
+const MAX_ID: usize = i32::MAX as usize;
 
 /// The work-items of a launch, in one, two or three dimensions.
 ///

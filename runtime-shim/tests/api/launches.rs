@@ -42,7 +42,7 @@ fn ranges_are_checked() {
     let Ok(Info::Sizes([widest, ..])) = rig.device.info(DEVICE_MAX_WORK_ITEM_SIZES) else {
         panic!("sizes")
     };
-    let (group, last) = (rig.limit(DEVICE_MAX_WORK_GROUP_SIZE), u32::MAX as usize);
+    let (group, last) = (rig.limit(DEVICE_MAX_WORK_GROUP_SIZE), i32::MAX as usize);
     for (range, kind) in [
         (NdRange::new([]), InvalidWorkDimension),
         (NdRange::new([1; 4]), InvalidWorkDimension),

@@ -152,7 +152,8 @@ fn remembered_launches_are_never_mistaken_for_each_other() {
 #[test]
 fn buffers_count_as_distinct_only_while_no_other_command_can_run() {
     let rig = Rig::new();
-    let kernel = rig.kernel(COPY, &[(&rig.zeros(16)).into(), (&rig.zeros(16)).into()]);
+    let source = COPY.replace("*to", "*restrict to");
+    let kernel = rig.kernel(&source, &[(&rig.zeros(16)).into(), (&rig.zeros(16)).into()]);
     let relies = || {
         rig.run(&kernel, 4);
         rig.queue.finish().unwrap();
