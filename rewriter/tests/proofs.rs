@@ -338,3 +338,12 @@ fn accesses_are_explained_in_the_authors_names() {
     let expected = "4 * min(n, global_offset(0) + global_size(0)) <= bytes(a) and the index neither wraps nor is negative";
     assert_eq!(verdict("a[i]"), Verdict::ProvenAtLaunch(expected.into()));
 }
+
+#[test]
+fn an_unsigned_index_is_compared_in_32_bits_only_if_the_count_fits() {
+    let rewritten = rewrite("", "a[(uint)data[i]] = 1;");
+    let is_narrow =
+        |elements| launch(&rewritten, elements, 0, 16, 0).contains("< (uint)(_wcl_a_size");
+    assert!(is_narrow((1 << 32) - 1));
+    assert!(!is_narrow(1 << 32));
+}
