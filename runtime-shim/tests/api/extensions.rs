@@ -129,7 +129,7 @@ fn halves_need_their_extension() {
 }
 
 #[test]
-#[ignore = "needs a driver with fp16: run under scripts/with-intel"]
+#[ignore = "needs a driver with fp16: run under scripts/with-driver intel"]
 fn halves_run() {
     for max_variants in [0, 4] {
         let rig = Rig::with(Options::new().max_variants(max_variants), &["KHR_fp16"]);
