@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
+use crate::budget::{Allowance, Budget, Charge, Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::consts::{CONTEXT_DEVICES, CONTEXT_NUM_DEVICES};
 use crate::error::{Result, ensure, error};
 use crate::extension::Extensions;
 use crate::info::unknown_query;
-use crate::memory::{Allowance, Charge};
 use crate::object::{Registry, Release, Slot, identity, next_id};
 use crate::queue::{Concurrency, Gate};
 use crate::{
@@ -25,7 +25,8 @@ struct Inner {
     id: u64,
     members: Vec<Member>,
     raw: Slot<driver::Context>,
-    allowance: Arc<Allowance>,
+    allowance: Allowance,
+    receipt: Slot<Receipt>,
     children: Registry,
     gate: Gate,
     pins: RwLock<()>,
@@ -49,6 +50,7 @@ impl Release for Inner {
 impl Inner {
     fn release_own(&self) {
         self.raw.release();
+        self.receipt.release();
         self.concurrency.close();
     }
 }
@@ -84,9 +86,10 @@ impl Context {
         let memory = hardware.iter().map(|device| device.global_bytes).sum();
         let inner = Arc::new(Inner {
             id: next_id(),
+            receipt: Slot::new(platform.root().charge("a context", Cost::CONTEXT)?),
             raw: Slot::new(driver::Context::new(platform.state().hardware, &hardware)?),
             members,
-            allowance: Allowance::new(memory, "the devices' memory"),
+            allowance: Allowance::new(memory),
             children: Registry::default(),
             gate: Gate::default(),
             pins: RwLock::default(),
@@ -249,12 +252,29 @@ impl Context {
             .unwrap_or(0)
     }
 
-    /// Counts `bytes` against the limits of this context and of its root.
-    pub(crate) fn charge(&self, bytes: usize) -> Result<[Charge; 2]> {
-        Ok([
-            self.root().allowance().charge(bytes)?,
-            self.0.allowance.charge(bytes)?,
-        ])
+    /// Counts `cost`, which is that of `what`, against the embedder's limit.
+    pub(crate) fn charge(&self, what: &str, cost: Cost) -> Result<Receipt> {
+        self.root().charge(what, cost)
+    }
+
+    /// Counts a memory object against the devices' memory and the embedder's limit.
+    pub(crate) fn charge_memory(&self, what: &str, bytes: usize) -> Result<(Charge, Receipt)> {
+        let receipt = self.charge(what, Cost::OBJECT.plus_data(bytes))?;
+        let charge = self.0.allowance.take(bytes).or_else(|| {
+            self.budget()?.sweep();
+            self.0.allowance.take(bytes)
+        });
+        let charge = charge.ok_or_else(|| {
+            error!(
+                MemObjectAllocationFailure,
+                "{bytes} more bytes would exceed the devices' memory; release buffers and images that are not needed"
+            )
+        })?;
+        Ok((charge, receipt))
+    }
+
+    pub(crate) fn budget(&self) -> Option<&Budget> {
+        self.root().budget()
     }
 
     /// Puts `child` within reach of `releaseAll`.
@@ -285,7 +305,7 @@ impl Context {
         self.root().options()
     }
 
-    fn root(&self) -> &WebCl {
+    pub(crate) fn root(&self) -> &WebCl {
         self.members()[0].device.platform().root()
     }
 }

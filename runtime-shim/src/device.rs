@@ -7,7 +7,7 @@ use crate::info::unknown_query;
 use crate::object::{identity, lock};
 use crate::platform::{PROFILE, VENDOR, VERSION, prefixed};
 use crate::webcl::State;
-use crate::{DeviceType, Info, Platform, driver};
+use crate::{DeviceType, Info, Platform, driver, kernel};
 
 /// The bits of a floating-point configuration that WebCL names.
 const FP_CONFIG_BITS: u64 = 0x7F;
@@ -88,6 +88,12 @@ impl Device {
             DEVICE_MAX_WORK_ITEM_SIZES => Info::Sizes(hardware.max_items),
             DEVICE_MEM_BASE_ADDR_ALIGN => Info::size(hardware.sub_buffer_alignment * 8),
 
+            // So is what the rewriter needs for itself.
+            DEVICE_IMAGE2D_MAX_WIDTH => Info::size(hardware.max_image[0]),
+            DEVICE_IMAGE2D_MAX_HEIGHT => Info::size(hardware.max_image[1]),
+            DEVICE_MAX_PARAMETER_SIZE => Info::UInt(kernel::max_parameter_bytes(hardware)),
+            DEVICE_LOCAL_MEM_SIZE => Info::UInt(kernel::max_local_bytes(hardware)),
+
             DEVICE_AVAILABLE
             | DEVICE_COMPILER_AVAILABLE
             | DEVICE_IMAGE_SUPPORT
@@ -99,16 +105,12 @@ impl Device {
             | DEVICE_ADDRESS_BITS
             | DEVICE_MAX_READ_IMAGE_ARGS
             | DEVICE_MAX_WRITE_IMAGE_ARGS
-            | DEVICE_IMAGE2D_MAX_WIDTH
-            | DEVICE_IMAGE2D_MAX_HEIGHT
-            | DEVICE_MAX_PARAMETER_SIZE
             | DEVICE_MAX_SAMPLERS
             | DEVICE_GLOBAL_MEM_CACHE_TYPE
             | DEVICE_GLOBAL_MEM_CACHELINE_SIZE
             | DEVICE_MAX_CONSTANT_BUFFER_SIZE
             | DEVICE_MAX_CONSTANT_ARGS
-            | DEVICE_LOCAL_MEM_TYPE
-            | DEVICE_LOCAL_MEM_SIZE => Info::UInt(hardware.number(name)),
+            | DEVICE_LOCAL_MEM_TYPE => Info::UInt(hardware.number(name)),
             _ => return Err(unknown_query("a device", name)),
         })
     }

@@ -28,6 +28,7 @@
 //! OpenCL is loaded at run time, so a program that links this crate starts without it.
 #![deny(unsafe_code)]
 
+mod budget;
 mod callback;
 pub mod consts;
 mod context;
@@ -64,7 +65,7 @@ pub use memory::{Buffer, Image, ImageDescriptor, Sampler};
 pub use options::Options;
 pub use platform::Platform;
 pub use program::{Program, ValidationInfo};
-pub use queue::{PendingRead, Queue, Rect, Region};
+pub use queue::{Launch, PendingRead, Queue, Rect, Region};
 pub use webcl::WebCl;
 pub use webcl_rewriter::{Fault, Status as Report};
 pub use webcl_validator::Diagnostic;

@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use crate::budget::{Budget, Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::error::{Result, ensure, error};
 use crate::extension::{Extension, Extensions};
-use crate::memory::Allowance;
 use crate::object::{Registry, identity, lock, next_id};
+use crate::program::Builders;
 use crate::{Context, Device, DeviceType, Event, Options, Platform, driver};
 
 /// The specification's `webcl`. Make one for each page or worker: enabled extensions, the memory
@@ -19,7 +20,8 @@ identity!(WebCl);
 struct Inner {
     id: u64,
     options: Options,
-    allowance: Arc<Allowance>,
+    budget: Option<Budget>,
+    builders: Builders,
     contexts: Registry,
     platforms: OnceLock<Vec<PlatformState>>,
 }
@@ -57,9 +59,11 @@ impl WebCl {
 
     /// A root with the embedder's options.
     pub fn with_options(options: Options) -> Self {
+        driver::guard_thread();
         Self(Arc::new(Inner {
             id: next_id(),
-            allowance: Allowance::new(options.memory_limit, "the embedder's limit"),
+            budget: (options.memory_limit < u64::MAX).then(|| Budget::new(options.memory_limit)),
+            builders: Builders::default(),
             options,
             contexts: Registry::default(),
             platforms: OnceLock::new(),
@@ -150,8 +154,19 @@ impl WebCl {
         &self.0.options
     }
 
-    pub(crate) fn allowance(&self) -> &Arc<Allowance> {
-        &self.0.allowance
+    /// `None` unless the embedder has set a limit on memory.
+    pub(crate) fn budget(&self) -> Option<&Budget> {
+        self.0.budget.as_ref()
+    }
+
+    /// Counts `cost`, which is that of `what`, against the embedder's limit.
+    pub(crate) fn charge(&self, what: &str, cost: Cost) -> Result<Receipt> {
+        self.budget()
+            .map_or(Ok(Receipt::default()), |budget| budget.charge(what, cost))
+    }
+
+    pub(crate) fn builders(&self) -> &Builders {
+        &self.0.builders
     }
 
     pub(crate) fn contexts(&self) -> &Registry {

@@ -14,6 +14,11 @@ use crate::{DeviceType, QueueProperties};
 const INSTALL: &str = "install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian and \
     Ubuntu: `apt install ocl-icd-libopencl1 pocl-opencl-icd`; Fedora: `dnf install ocl-icd pocl`)";
 
+const POCL: &str = "Portable Computing Language";
+
+/// The most pixels along a side of an image for which the rewriter's coordinates are exact.
+const MAX_IMAGE_SIDE: u64 = 1 << 20;
+
 /// A platform with at least one usable device.
 pub(crate) struct Platform {
     pub(super) id: opencl3::platform::Platform,
@@ -29,11 +34,14 @@ pub(crate) struct Device {
     pub(crate) queue_properties: QueueProperties,
     pub(crate) compute_units: usize,
     pub(crate) max_group: usize,
+    /// Whether every kernel can have groups of `max_group`, so that none need be built to ask.
+    pub(crate) max_group_is_fixed: bool,
     pub(crate) max_items: [usize; 3],
     pub(crate) max_image: [usize; 2],
     pub(crate) global_bytes: u64,
     pub(crate) max_alloc_bytes: u64,
     pub(crate) local_bytes: u64,
+    pub(crate) parameter_bytes: u64,
     pub(crate) constant_bytes: u64,
     pub(crate) constant_args: usize,
     pub(crate) sub_buffer_alignment: usize,
@@ -71,7 +79,8 @@ fn discover() -> Result<Vec<Platform>> {
     ensure!(
         !platforms.is_empty(),
         DeviceNotFound,
-        "no OpenCL driver has a 64-bit, little-endian device with OpenCL 1.2 or later; {INSTALL}"
+        "no OpenCL driver has a 64-bit, little-endian device with OpenCL 1.2 or later, images and \
+         64-bit integers; {INSTALL}"
     );
     platforms.sort_by_key(|platform| platform.devices[0].kind != DeviceType::Gpu);
     Ok(platforms)
@@ -80,7 +89,12 @@ fn discover() -> Result<Vec<Platform>> {
 impl Platform {
     fn describe(id: opencl3::types::cl_platform_id) -> Option<Self> {
         let ids = cl_device::get_device_ids(id, cl_device::CL_DEVICE_TYPE_ALL).ok()?;
-        let mut devices: Vec<_> = ids.into_iter().filter_map(Device::describe).collect();
+        let name = text(&cl_platform::get_platform_data(id, PLATFORM_NAME).unwrap_or_default());
+        let describe = |id| {
+            let data = |name| cl_device::get_device_data(id, name).unwrap_or_default();
+            Device::describe(id, &name, data)
+        };
+        let mut devices: Vec<_> = ids.into_iter().filter_map(describe).collect();
         devices.sort_by_key(|device| device.kind != DeviceType::Gpu);
         (!devices.is_empty()).then(|| Self {
             id: id.into(),
@@ -94,16 +108,24 @@ impl Platform {
 }
 
 impl Device {
-    /// `None` for a device on which the rewriter's promises would not hold.
-    fn describe(id: opencl3::types::cl_device_id) -> Option<Self> {
-        let data = |name| cl_device::get_device_data(id, name).unwrap_or_default();
+    /// `None` for a device on which the rewriter's promises would not hold, or which lacks what
+    /// WebCL requires. `data` answers queries about it.
+    fn describe(
+        id: opencl3::types::cl_device_id,
+        platform: &str,
+        data: impl Fn(u32) -> Vec<u8>,
+    ) -> Option<Self> {
         let get = |name| number(&data(name));
         let version = text(&data(DEVICE_VERSION));
+        let extensions = text(&data(DEVICE_EXTENSIONS));
+        let has = |name| extensions.split(' ').any(|extension| extension == name);
         let usable = cfg!(target_endian = "little")
             && get(DEVICE_ADDRESS_BITS) == 64
             && get(DEVICE_ENDIAN_LITTLE) != 0
             && get(DEVICE_AVAILABLE) != 0
             && get(DEVICE_COMPILER_AVAILABLE) != 0
+            && get(DEVICE_IMAGE_SUPPORT) != 0
+            && (text(&data(DEVICE_PROFILE)) == "FULL_PROFILE" || has("cles_khr_int64"))
             && !["OpenCL 1.0", "OpenCL 1.1"]
                 .iter()
                 .any(|old| version.starts_with(old));
@@ -113,8 +135,6 @@ impl Device {
         let kind = [DeviceType::Cpu, DeviceType::Gpu, DeviceType::Accelerator]
             .into_iter()
             .find(|&kind| get(DEVICE_TYPE) & u64::from(u32::from(kind)) != 0)?;
-        let extensions = text(&data(DEVICE_EXTENSIONS));
-        let has = |name| extensions.split(' ').any(|extension| extension == name);
         let items = data(DEVICE_MAX_WORK_ITEM_SIZES);
         Some(Self {
             id: id.into(),
@@ -124,12 +144,14 @@ impl Device {
             queue_properties: QueueProperties::from_driver(get(DEVICE_QUEUE_PROPERTIES)),
             compute_units: get(DEVICE_MAX_COMPUTE_UNITS).max(1) as usize,
             max_group: get(DEVICE_MAX_WORK_GROUP_SIZE) as usize,
+            max_group_is_fixed: kind == DeviceType::Cpu && platform == POCL,
             max_items: [0, 1, 2].map(|axis| integer(&items, axis, size_of::<usize>()) as usize),
             max_image: [DEVICE_IMAGE2D_MAX_WIDTH, DEVICE_IMAGE2D_MAX_HEIGHT]
-                .map(|name| get(name) as usize),
+                .map(|name| get(name).min(MAX_IMAGE_SIDE) as usize),
             global_bytes: get(DEVICE_GLOBAL_MEM_SIZE),
             max_alloc_bytes: get(DEVICE_MAX_MEM_ALLOC_SIZE),
             local_bytes: get(DEVICE_LOCAL_MEM_SIZE),
+            parameter_bytes: get(DEVICE_MAX_PARAMETER_SIZE),
             constant_bytes: get(DEVICE_MAX_CONSTANT_BUFFER_SIZE),
             constant_args: get(DEVICE_MAX_CONSTANT_ARGS) as usize,
             // Never less than a `long16` needs: the rewriter takes buffers to start so aligned.
@@ -176,4 +198,54 @@ fn default_thread_stack() -> u64 {
 #[cfg(not(target_os = "linux"))]
 fn default_thread_stack() -> u64 {
     512 << 10
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A CPU of `platform` that has what WebCL needs, but for `changes` to its answers.
+    fn device(platform: &str, changes: &[(u32, &[u8])]) -> Option<Device> {
+        let usual: [(u32, &[u8]); 4] = [
+            (DEVICE_VERSION, b"OpenCL 1.2"),
+            (DEVICE_PROFILE, b"FULL_PROFILE\0"),
+            (DEVICE_ADDRESS_BITS, &[64]),
+            (DEVICE_TYPE, &[2]),
+        ];
+        let data = |name| {
+            let answer = changes.iter().chain(&usual).find(|answer| answer.0 == name);
+            answer.map_or(vec![1], |answer| answer.1.to_vec())
+        };
+        Device::describe(std::ptr::null_mut(), platform, data)
+    }
+
+    #[test]
+    fn a_device_needs_images_and_64_bit_integers() {
+        let embedded: (u32, &[u8]) = (DEVICE_PROFILE, b"EMBEDDED_PROFILE\0");
+        assert!(device("", &[]).is_some());
+        assert!(device("", &[(DEVICE_IMAGE_SUPPORT, &[0])]).is_none());
+        assert!(device("", &[embedded]).is_none());
+        assert!(device("", &[embedded, (DEVICE_EXTENSIONS, b"a cles_khr_int64\0")]).is_some());
+    }
+
+    #[test]
+    fn images_are_no_larger_than_coordinates_are_exact() {
+        let sides: [(u32, &[u8]); 2] = [
+            (DEVICE_IMAGE2D_MAX_WIDTH, &(1u64 << 24).to_le_bytes()),
+            (DEVICE_IMAGE2D_MAX_HEIGHT, &65536u64.to_le_bytes()),
+        ];
+        assert_eq!(device("", &sides).unwrap().max_image, [1 << 20, 65536]);
+    }
+
+    #[test]
+    fn only_pocl_on_a_cpu_is_not_asked_for_a_kernels_group_size() {
+        let is_fixed = |platform, kind| {
+            device(platform, &[(DEVICE_TYPE, &[kind])])
+                .unwrap()
+                .max_group_is_fixed
+        };
+        assert!(is_fixed(POCL, 2));
+        assert!(!is_fixed(POCL, 4));
+        assert!(!is_fixed("Apple", 2));
+    }
 }

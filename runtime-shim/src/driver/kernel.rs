@@ -6,7 +6,9 @@ use std::ptr;
 use opencl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE;
 use opencl3::{kernel as cl_kernel, program as cl_program};
 
-use super::{Context, Device, Event, Mem, Queue, Sampler, WaitList, failed, handle, number, text};
+use super::{
+    Context, Device, Event, Mem, Queue, Sampler, WaitList, exit, failed, handle, number, text,
+};
 use crate::consts::PROGRAM_BUILD_LOG;
 use crate::error::{Result, error};
 
@@ -35,6 +37,8 @@ impl Program {
         options: &str,
         show_log: bool,
     ) -> Result<Self> {
+        let _busy = exit::Busy::new();
+        exit::check()?;
         let program = cl_program::create_program_with_source(context.0, &[source])
             .map(Self)
             .map_err(failed("clCreateProgramWithSource"))?;
@@ -142,6 +146,8 @@ impl Queue {
         event: Option<&mut *mut c_void>,
     ) -> Result<()> {
         assert!(grid.dimensions <= 3);
+        exit::guard_thread();
+        exit::check()?;
         let (count, list) = waits.raw();
         let local = grid
             .local

@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod commands;
+mod exit;
 mod hardware;
 mod kernel;
 mod memory;
@@ -18,6 +19,7 @@ use opencl3::context::context as cl_context;
 use opencl3::{command_queue as cl_queue, event as cl_event};
 
 pub(crate) use self::commands::{Download, Place};
+pub(crate) use self::exit::guard_thread;
 pub(crate) use self::hardware::{Device, Platform, platforms};
 pub(crate) use self::kernel::{Grid, Kernel, Program};
 pub(crate) use self::memory::{Mem, Sampler};
@@ -27,7 +29,7 @@ use crate::error::{Error, Result};
 
 /// Declares the owner of one reference to an OpenCL object.
 macro_rules! handle {
-    ($(#[$doc:meta])* $type:ident, $release:path) => {
+    ($(#[$doc:meta])* $type:ident, $release:path $(, $first:path)?) => {
         $(#[$doc])*
         pub(crate) struct $type(pub(in crate::driver) *mut std::ffi::c_void);
 
@@ -39,8 +41,11 @@ macro_rules! handle {
 
         impl Drop for $type {
             fn drop(&mut self) {
-                // SAFETY: this is the reference that creation gave, and it is given up once.
-                let _ = unsafe { $release(self.0) };
+                $($first(self);)?
+                if !crate::driver::exit::has_begun() {
+                    // SAFETY: this is the reference that creation gave, and it is given up once.
+                    let _ = unsafe { $release(self.0) };
+                }
             }
         }
     };
@@ -56,7 +61,8 @@ handle!(
 handle!(
     /// A `cl_command_queue`.
     Queue,
-    cl_queue::release_command_queue
+    cl_queue::release_command_queue,
+    exit::unwatch
 );
 handle!(
     /// A `cl_event` of a command.
@@ -114,6 +120,7 @@ impl Queue {
         #[allow(deprecated, reason = "its successor needs OpenCL 2.0")]
         unsafe { cl_queue::create_command_queue(context.0, device.id.id(), properties.into()) }
             .map(Self)
+            .inspect(exit::watch)
             .map_err(failed("clCreateCommandQueue"))
     }
 

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use smallvec::SmallVec;
-use webcl_rewriter::{AddressSpace, ArgInfo as Parameter, ArgKind, ImageAccess};
+use webcl_rewriter::{AddressSpace, ArgInfo as Parameter, ArgKind, Element, ImageAccess};
 
 use crate::error::{Result, ensure, error};
+use crate::memory::MemoryObject;
 use crate::{Buffer, Context, ElementType, Image, MemFlags, Sampler, View};
 
 /// An argument for [`Kernel::set_arg`](crate::Kernel::set_arg).
@@ -64,7 +65,8 @@ impl<'a, T: Into<View<'a>>> From<T> for Arg<'a> {
 pub struct ArgInfo {
     /// Its name.
     pub name: String,
-    /// Its type, or for a pointer the type that it points to: `float4`, `uint`, `image2d_t`.
+    /// Its type, or for a pointer the type that it points to: `float4`, `uint`, `image2d_t`. A typedef
+    /// of a built-in type gives that type.
     pub type_name: String,
     /// `global`, `constant`, `local` or `private`.
     pub address_qualifier: &'static str,
@@ -76,7 +78,15 @@ impl ArgInfo {
     pub(super) fn of(parameter: &Parameter) -> Self {
         Self {
             name: parameter.name.clone(),
-            type_name: parameter.type_name.trim_end_matches(['*', ' ']).to_owned(),
+            type_name: match parameter.element {
+                Some(Element {
+                    scalar, lanes: 1, ..
+                }) => scalar.to_owned(),
+                Some(Element { scalar, lanes, .. }) => format!("{scalar}{lanes}"),
+                None if parameter.kind == ArgKind::Image => "image2d_t".to_owned(),
+                None if parameter.kind == ArgKind::Sampler => "sampler_t".to_owned(),
+                None => parameter.type_name.trim_end_matches(['*', ' ']).to_owned(),
+            },
             address_qualifier: match parameter.address_space {
                 // An image's pixels are global, but its parameter has no qualifier.
                 _ if parameter.kind == ArgKind::Image => "private",
@@ -199,8 +209,9 @@ impl Value {
         ensure!(
             accepted.contains(&array.element),
             InvalidArgValue,
-            "{named} takes elements of type {accepted:?}, and was given {:?}",
-            array.element
+            "{named} takes {}, and was given {}",
+            Vec::from_iter(accepted.iter().copied().map(array_name)).join(" or "),
+            array_name(array.element)
         );
         // A vector of three has the room of four, and may be given either way.
         let used = usize::from(element.lanes) * accepted[0].size();
@@ -217,10 +228,30 @@ impl Value {
         Ok(Self::Bytes(bytes))
     }
 
+    pub(super) fn memory(&self) -> Option<&MemoryObject> {
+        match self {
+            Self::Buffer(Buffer(object)) | Self::Image(Image { object, .. }) => Some(object),
+            _ => None,
+        }
+    }
+
+    /// The same argument, out of the reach of the page's `release`.
+    pub(super) fn retained(&self, named: Named<'_>) -> Result<Self> {
+        let mut value = self.clone();
+        match &mut value {
+            Self::Buffer(Buffer(object)) | Self::Image(Image { object, .. }) => {
+                *object = object.retained(named)?;
+            }
+            Self::Sampler(sampler) => *sampler = sampler.retained(named)?,
+            Self::Local(_) | Self::Bytes(_) => {}
+        }
+        Ok(value)
+    }
+
     /// What the rewriter's proofs may rely on.
     pub(super) fn fact(&self, parameter: &Parameter) -> webcl_rewriter::Arg {
         use webcl_rewriter::Arg as Fact;
-        let is_integer = |element: webcl_rewriter::Element| {
+        let is_integer = |element: Element| {
             element.lanes == 1 && !matches!(element.scalar, "half" | "float" | "double")
         };
         match self {
@@ -239,6 +270,22 @@ impl Value {
             ),
             Self::Bytes(_) | Self::Sampler(_) => Fact::Other,
         }
+    }
+}
+
+/// The typed array that has such elements.
+fn array_name(element: ElementType) -> &'static str {
+    match element {
+        ElementType::I8 => "Int8Array",
+        ElementType::U8 => "Uint8Array",
+        ElementType::I16 => "Int16Array",
+        ElementType::U16 => "Uint16Array",
+        ElementType::I32 => "Int32Array",
+        ElementType::U32 => "Uint32Array",
+        ElementType::I64 => "BigInt64Array",
+        ElementType::U64 => "BigUint64Array",
+        ElementType::F32 => "Float32Array",
+        ElementType::F64 => "Float64Array",
     }
 }
 

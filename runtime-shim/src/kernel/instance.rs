@@ -1,6 +1,6 @@
 //! One of the driver's kernels, and the arguments that it has been given.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use webcl_rewriter::{AddressSpace, KernelInfo, Variant};
 
@@ -65,6 +65,7 @@ pub(super) struct Instance {
     /// For each pointer, the size that `raw` has; 0 for none.
     sizes: Vec<usize>,
     copies: Copies,
+    for_held_launches: Option<Arc<Mutex<Self>>>,
 }
 
 impl Instance {
@@ -79,6 +80,7 @@ impl Instance {
             executable: Arc::clone(executable),
             kernel,
             copies: Copies::default(),
+            for_held_launches: None,
             variant,
             max_group: raw.work_group_info(executable.device, KERNEL_WORK_GROUP_SIZE)? as usize,
             local_bytes: raw.work_group_info(executable.device, KERNEL_LOCAL_MEM_SIZE)?,
@@ -86,6 +88,18 @@ impl Instance {
             stamps: vec![0; arity],
             sizes: vec![0; arity],
         })
+    }
+
+    /// A second kernel of this form, which launches share once they are let through the gate.
+    /// They do not get one each, since PoCL searches all of a program's kernels to free one.
+    pub(super) fn for_held_launches(&mut self) -> Result<Arc<Mutex<Self>>> {
+        if let Some(shared) = &self.for_held_launches {
+            return Ok(Arc::clone(shared));
+        }
+        let second = Self::new(&self.executable, self.kernel, self.variant.clone())?;
+        Ok(Arc::clone(
+            self.for_held_launches.insert(Arc::new(Mutex::new(second))),
+        ))
     }
 
     /// Sets the arguments whose stamps have changed, each pointer together with its size, and

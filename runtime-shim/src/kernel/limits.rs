@@ -2,13 +2,31 @@
 //! instead of reporting.
 
 use smallvec::SmallVec;
-use webcl_rewriter::{AddressSpace, KernelInfo};
+use webcl_rewriter::{AddressSpace, ArgInfo as Parameter, ArgKind, KernelInfo};
 
 use super::args::{Named, Value};
 use crate::driver::Grid;
 use crate::error::{Result, ensure, error};
 use crate::memory::MemoryObject;
 use crate::{FilterMode, driver};
+
+/// The local memory of a kernel's votes, which is 12 bytes, as a driver may pad it.
+const ADDED_LOCAL_BYTES: u64 = 128;
+/// The size of a pointer, an image or a sampler as a parameter, and of the size after a pointer.
+const WORD_BYTES: u64 = 8;
+/// The parameters that a kernel may gain besides sizes: its status buffer, and one of 16 bytes.
+const ADDED_PARAMETER_BYTES: u64 = WORD_BYTES + 16;
+
+/// `DEVICE_LOCAL_MEM_SIZE`: what the author of any kernel can use.
+pub(crate) fn max_local_bytes(device: &driver::Device) -> u64 {
+    device.local_bytes.saturating_sub(ADDED_LOCAL_BYTES)
+}
+
+/// `DEVICE_MAX_PARAMETER_SIZE`: what the author of any kernel can use, even if it is all pointers.
+pub(crate) fn max_parameter_bytes(device: &driver::Device) -> u64 {
+    let pointers = device.parameter_bytes.saturating_sub(ADDED_PARAMETER_BYTES) / (2 * WORD_BYTES);
+    pointers * WORD_BYTES
+}
 
 /// What holds of a launch's objects, once they have been found fit.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +45,7 @@ pub(super) fn check_objects(
     values: &[Option<Value>],
     device: &driver::Device,
 ) -> Result<Objects> {
+    check_parameters(kernel, device)?;
     let mut memories: SmallVec<[(Named<'_>, &MemoryObject); 16]> = SmallVec::new();
     for (index, (parameter, value)) in kernel.args.iter().zip(values).enumerate() {
         let named = Named(index, parameter);
@@ -50,6 +69,24 @@ pub(super) fn check_objects(
     Ok(objects)
 }
 
+/// Refuses a kernel whose parameters, with those that are added, are more than the driver takes.
+pub(super) fn check_parameters(kernel: &KernelInfo, device: &driver::Device) -> Result<()> {
+    let bytes = |parameter: &Parameter| match parameter.kind {
+        ArgKind::Value => parameter.element_bytes,
+        _ => WORD_BYTES,
+    };
+    let own: u64 = kernel.args.iter().map(bytes).sum();
+    let sizes = kernel.args.iter().filter_map(|arg| arg.size_index).count() as u64;
+    ensure!(
+        own + sizes * WORD_BYTES + ADDED_PARAMETER_BYTES <= device.parameter_bytes,
+        OutOfResources,
+        "the parameters of `{}` take {own} bytes, and DEVICE_MAX_PARAMETER_SIZE is {}",
+        kernel.name,
+        max_parameter_bytes(device)
+    );
+    Ok(())
+}
+
 pub(super) fn local_argument_bytes(values: &[Option<Value>]) -> u64 {
     let bytes = |value: &Value| {
         if let Value::Local(bytes) = value {
@@ -65,7 +102,11 @@ pub(super) fn local_argument_bytes(values: &[Option<Value>]) -> u64 {
         .fold(0, u64::saturating_add)
 }
 
-/// `own` is the local memory of the kernel's variables.
+/// `own` is the local memory of the kernel's variables, its votes among them.
+///
+/// PoCL pads each argument and variable to 128 bytes, and aborts when that passes its limit by
+/// more than 128 bytes for each byte of `CL_DEVICE_MAX_PARAMETER_SIZE`. [`check_parameters`] leaves
+/// too few arguments for that, so their padding is not counted.
 pub(super) fn check_local(
     kernel: &KernelInfo,
     own: u64,
@@ -73,13 +114,14 @@ pub(super) fn check_local(
     device: &driver::Device,
 ) -> Result<()> {
     ensure!(
-        own.saturating_add(objects.local_bytes) <= device.local_bytes,
+        own.saturating_add(objects.local_bytes) <= device.local_bytes
+            && objects.local_bytes <= max_local_bytes(device),
         OutOfResources,
         "`{}` needs {own} bytes of local memory for its variables and {} for its arguments, and \
          DEVICE_LOCAL_MEM_SIZE is {}",
         kernel.name,
         objects.local_bytes,
-        device.local_bytes
+        max_local_bytes(device)
     );
     Ok(())
 }
@@ -159,10 +201,10 @@ pub(super) fn max_group(kernel: &KernelInfo, device: &driver::Device) -> usize {
     fits.map_or(device.max_group, |fits| device.max_group.min(fits as usize))
 }
 
-/// Keeps the groups of `grid` within [`max_group`], choosing their size if the caller did not.
-pub(super) fn fit_private(
+/// Checks the groups that the caller chose, if any, against [`max_group`].
+pub(super) fn check_private(
     kernel: &KernelInfo,
-    grid: &mut Grid,
+    grid: &Grid,
     device: &driver::Device,
 ) -> Result<()> {
     let limit = max_group(kernel, device);
@@ -173,15 +215,12 @@ pub(super) fn fit_private(
         "`{name}` needs {bytes} bytes of private memory, and the device has room for {}",
         device.group_stack_bytes.unwrap_or(0)
     );
-    match grid.group_size() {
-        Some(size) => ensure!(
-            size <= limit,
-            InvalidWorkGroupSize,
-            "a work-group of {size} is too large: `{name}` needs {bytes} bytes of private memory for \
-             each work-item, and the device has room for {limit} of them"
-        ),
-        None if limit < device.max_group => grid.choose_local(limit, device),
-        None => {}
-    }
+    let size = grid.group_size().unwrap_or(1);
+    ensure!(
+        size <= limit,
+        InvalidWorkGroupSize,
+        "a work-group of {size} is too large: `{name}` needs {bytes} bytes of private memory for \
+         each work-item, and the device has room for {limit} of them"
+    );
     Ok(())
 }

@@ -14,16 +14,18 @@ use webcl_rewriter::ArgInfo as Parameter;
 
 pub use self::args::{Arg, ArgInfo, LocalMemory};
 use self::args::{Named, Value};
+pub(crate) use self::limits::{max_local_bytes, max_parameter_bytes};
 pub use self::range::NdRange;
 use self::state::{State, Target};
+use crate::budget::Cost;
 use crate::consts::*;
 use crate::error::{Result, ensure, error};
 use crate::event::Progress;
 use crate::info::unknown_query;
 use crate::object::{Release, identity, lock, next_id};
-use crate::program::Executable;
+use crate::program::{Attachment, Executable};
 use crate::queue::Ticket;
-use crate::{Context, Device, DeviceType, Info, Program, Queue};
+use crate::{Context, Device, Info, Program, Queue};
 
 /// OpenCL 3.0's `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`.
 const DEVICE_PREFERRED_MULTIPLE: u32 = 0x1067;
@@ -58,7 +60,7 @@ impl Kernel {
         program: &Program,
         name: &str,
         executables: &[Option<Arc<Executable>>],
-        attachment: Arc<()>,
+        attachment: Attachment,
     ) -> Result<Self> {
         let target = |executable: &Option<Arc<Executable>>| {
             let executable = executable.as_ref()?;
@@ -103,7 +105,15 @@ impl Kernel {
             InvalidKernelDefinition,
             "`{name}` does not have the same parameters on every device"
         );
-        let state = Mutex::new(Some(State::new(targets, parameters.len(), attachment)));
+        let receipt = program
+            .context()
+            .charge("a kernel", Cost::kernel(parameters.len()))?;
+        let state = Mutex::new(Some(State::new(
+            targets,
+            parameters.len(),
+            attachment,
+            receipt,
+        )));
         let inner = Arc::new(Inner {
             id: next_id(),
             program: program.clone(),
@@ -149,23 +159,14 @@ impl Kernel {
     /// Answers one of the other `KERNEL_*` queries of [`consts`](crate::consts). `device` may be
     /// left out if the program is built for just one.
     ///
-    /// On a GPU, `KERNEL_WORK_GROUP_SIZE` has the driver build the checked program.
+    /// Except on PoCL, `KERNEL_WORK_GROUP_SIZE` has the driver build the checked program.
     pub fn work_group_info(&self, device: Option<&Device>, name: u32) -> Result<Info> {
         self.with_state(|state| {
             let local_arguments = limits::local_argument_bytes(&state.values);
             let target = self.target(state, device)?;
             let hardware = target.executable.device;
             Ok(match name {
-                KERNEL_WORK_GROUP_SIZE => {
-                    // Only where registers are scarce does the limit depend on the code.
-                    let is_cpu = hardware.kind == DeviceType::Cpu;
-                    let drivers = if is_cpu {
-                        hardware.max_group
-                    } else {
-                        target.checked()?.max_group
-                    };
-                    Info::size(limits::max_group(target.info(), hardware).clamp(1, drivers.max(1)))
-                }
+                KERNEL_WORK_GROUP_SIZE => Info::size(target.max_group()?),
                 KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {
                     Info::UInt(match hardware.number(DEVICE_PREFERRED_MULTIPLE) {
                         0 => target.checked()?.raw.work_group_info(hardware, name)?,

@@ -6,6 +6,9 @@ use crate::error::{Result, ensure};
 /// No global id may be above this. WebCL allows 2^32 - 1, but drivers take ids to fit an `int`.
 const MAX_ID: usize = i32::MAX as usize;
 
+/// PoCL counts a launch's work-groups in 32 bits, and crashes when the count wraps.
+const MAX_GROUPS: usize = u32::MAX as usize;
+
 /// The work-items of a launch, in one, two or three dimensions.
 ///
 /// ```
@@ -203,6 +206,20 @@ impl Grid {
     pub(crate) fn group_size(&self) -> Option<usize> {
         self.local
             .map(|local| local.into_iter().fold(1, usize::saturating_mul))
+    }
+
+    /// Refuses more work-groups than a driver can count. If it is to choose them, it may give
+    /// each work-item its own.
+    pub(crate) fn check_group_count(&self) -> Result<()> {
+        let size = self.group_size().unwrap_or(1);
+        let groups = self.global.iter().product::<usize>() / size;
+        ensure!(
+            groups <= MAX_GROUPS,
+            InvalidGlobalWorkSize,
+            "globalWorkSize {:?} makes {groups} work-groups of {size}, and a launch can have at most {MAX_GROUPS}",
+            &self.global[..self.dimensions]
+        );
+        Ok(())
     }
 
     /// Chooses groups of at most `limit` work-items, as wide as they can be.

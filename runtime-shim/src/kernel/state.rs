@@ -6,17 +6,19 @@
 
 use std::sync::Arc;
 
-use webcl_rewriter::{Arg as Fact, KernelInfo, Launch, Variant};
+use webcl_rewriter::{AddressSpace, Arg as Fact, KernelInfo, Launch, Variant};
 
-use super::args::Value;
+use super::args::{Named, Value};
 use super::instance::{Instance, Resources, Setup};
 use super::limits::{self, Objects};
 use super::plans::{Choice, Plans, Question};
 use super::range::NdRange;
+use crate::budget::{Cost, Receipt};
 use crate::driver::Grid;
 use crate::error::{Result, ensure, error};
 use crate::event::Progress;
-use crate::program::Executable;
+use crate::object::lock;
+use crate::program::{Attachment, Executable};
 use crate::queue::Ticket;
 use crate::{DeviceType, Queue};
 
@@ -42,7 +44,10 @@ pub(super) struct State {
     /// The device and the instance of the last launch.
     last: Option<(usize, usize)>,
     held: Resources,
-    _attachment: Arc<()>,
+    /// The in-order queue whose copies of the present `constant` arguments can be used again.
+    copied_on: Option<u64>,
+    _attachment: Attachment,
+    _receipt: Receipt,
 }
 
 impl Target {
@@ -66,8 +71,20 @@ impl Target {
 
     /// The checked form, built now if need be.
     pub(super) fn checked(&mut self) -> Result<&Instance> {
+        limits::check_parameters(self.info(), self.executable.device)?;
         let position = self.instance(None)?;
         Ok(&self.instances[position])
+    }
+
+    /// `KERNEL_WORK_GROUP_SIZE`: the smaller of the driver's limit for the checked form and ours.
+    pub(super) fn max_group(&mut self) -> Result<usize> {
+        let device = self.executable.device;
+        let drivers = if device.max_group_is_fixed {
+            device.max_group
+        } else {
+            self.checked()?.max_group
+        };
+        Ok(limits::max_group(self.info(), device).min(drivers).max(1))
     }
 
     fn find(&self, variant: Option<&Variant>) -> Option<usize> {
@@ -89,7 +106,15 @@ impl Target {
     fn choose(&mut self, facts: &[Fact], objects: Objects, range: &NdRange) -> Result<Choice> {
         let device = self.executable.device;
         let mut grid = range.check(device, self.required_group())?;
-        limits::fit_private(self.info(), &mut grid, device)?;
+        limits::check_private(self.info(), &grid, device)?;
+        // Left to choose, a driver may make groups that are too large, or too many.
+        if grid.local.is_none()
+            && (limits::max_group(self.info(), device) < device.max_group
+                || grid.check_group_count().is_err())
+        {
+            grid.choose_local(self.max_group()?, device);
+        }
+        grid.check_group_count()?;
         let instance = self.fastest(facts, objects, &grid)?;
         limits::check_local(
             self.info(),
@@ -139,7 +164,12 @@ impl Target {
 }
 
 impl State {
-    pub(super) fn new(targets: Vec<Option<Target>>, arity: usize, attachment: Arc<()>) -> Self {
+    pub(super) fn new(
+        targets: Vec<Option<Target>>,
+        arity: usize,
+        attachment: Attachment,
+        receipt: Receipt,
+    ) -> Self {
         Self {
             targets,
             values: vec![None; arity],
@@ -149,7 +179,9 @@ impl State {
             plans: Plans::default(),
             last: None,
             held: Resources::default(),
+            copied_on: None,
             _attachment: attachment,
+            _receipt: receipt,
         }
     }
 
@@ -161,6 +193,9 @@ impl State {
             self.objects = None;
         }
         if fact != self.facts[index] {
+            if matches!(value, Value::Buffer(_)) {
+                self.copied_on = None;
+            }
             self.plans.facts_changed();
         }
         (self.values[index], self.facts[index]) = (Some(value), fact);
@@ -183,7 +218,7 @@ impl State {
         queue: &Queue,
         member: usize,
         range: &NdRange,
-        ticket: Ticket<'_>,
+        mut ticket: Ticket<'_>,
     ) -> Result<Option<Arc<Progress>>> {
         let context = queue.context();
         let Some(clearance) = ticket.clearance() else {
@@ -199,6 +234,7 @@ impl State {
                 break (plan, pinned);
             }
         };
+        self.bill(queue, member, &plan.setup, &mut ticket)?;
         let Target {
             executable,
             index,
@@ -210,7 +246,7 @@ impl State {
         let result = instance
             .bind(info, &self.values, &self.stamps, held)
             .and_then(|()| {
-                if reports || ticket.has_event() || !held.are_plain(setup) {
+                if reports || ticket.is_observed() || !held.are_plain(setup) {
                     let launch = ticket.run(clearance, |raw, waits| {
                         instance.launch(setup, held, (queue, raw), waits)
                     })?;
@@ -227,24 +263,63 @@ impl State {
     }
 
     /// Leaves a launch at the gate. By the time it runs, the arguments may have changed and the
-    /// context may have more queues, so it gets a driver kernel of its own and relies on neither.
+    /// context may have more queues, so it keeps its arguments and relies on being alone no more.
     fn hold(
         &mut self,
         queue: &Queue,
         member: usize,
         range: &NdRange,
-        ticket: Ticket<'_>,
+        mut ticket: Ticket<'_>,
     ) -> Result<Option<Arc<Progress>>> {
         let Choice { setup, instance } = self.plan(member, false, range)?;
+        self.bill(queue, member, &setup, &mut ticket)?;
         let target = target(&mut self.targets, member)?;
-        let variant = target.instances[instance].variant.clone();
-        let mut own = Instance::new(&target.executable, target.index, variant)?;
-        let (queue, mut held) = (queue.clone(), Resources::default());
-        own.bind(target.info(), &self.values, &self.stamps, &mut held)?;
+        let shared = target.instances[instance].for_held_launches()?;
+        let values = (target.info().args.iter().enumerate())
+            .zip(self.values.iter().flatten())
+            .map(|((position, parameter), value)| {
+                value.retained(Named(position, parameter)).map(Some)
+            })
+            .collect::<Result<Vec<_>>>()?;
+        let (executable, index) = (Arc::clone(&target.executable), target.index);
+        let (queue, stamps) = (queue.clone(), self.stamps.clone());
         let launch = ticket.hold(Box::new(move |raw, waits| {
-            own.launch(&setup, &mut held, (&queue, raw), waits)
+            let (mut instance, mut held) = (lock(&shared), Resources::default());
+            instance.bind(&executable.kernels()[index], &values, &stamps, &mut held)?;
+            instance.launch(&setup, &mut held, (&queue, raw), waits)
         }));
         Ok(target.info().status_index.map(|_| launch))
+    }
+
+    /// Counts a launch against the embedder's limit, with its arguments and any new copies of them.
+    fn bill(
+        &mut self,
+        queue: &Queue,
+        member: usize,
+        setup: &Setup,
+        ticket: &mut Ticket<'_>,
+    ) -> Result<()> {
+        if queue.context().budget().is_none() {
+            return Ok(());
+        }
+        let in_order = queue.is_in_order().then(|| queue.id());
+        let copies = setup.copies_constants && (in_order.is_none() || in_order != self.copied_on);
+        let parameters = &target(&mut self.targets, member)?.info().args;
+        let mut cost = Cost::OBJECT.plus_overhead(parameters.len() * 2 * size_of::<Value>());
+        let mut storage = Vec::new();
+        for (parameter, value) in parameters.iter().zip(self.values.iter().flatten()) {
+            let Some(object) = value.memory() else {
+                continue;
+            };
+            // One that has been released is reported when it is bound.
+            storage.extend(object.storage("").ok());
+            if copies && parameter.address_space == AddressSpace::Constant {
+                cost = cost.plus_overhead(object.size);
+            }
+        }
+        ticket.bill("a launch", cost, storage)?;
+        self.copied_on = in_order.filter(|_| setup.copies_constants);
+        Ok(())
     }
 
     /// How to launch. `alone` says that no other command can run at the same time.

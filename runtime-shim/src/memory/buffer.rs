@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Backing, MemoryObject};
+use crate::budget::Cost;
 use crate::consts::MEM_OBJECT_BUFFER;
 use crate::error::{Result, ensure, error};
 use crate::object::{Release, identity};
@@ -38,7 +39,7 @@ impl Buffer {
         let data = data
             .map(|data| data.get(..size).ok_or_else(|| too_short(data.len())))
             .transpose()?;
-        let charge = context.charge(size)?;
+        let (charge, receipt) = context.charge_memory("a buffer", size)?;
         let raw = match data {
             Some(data) => driver::Mem::buffer(&raw_context, data)?,
             None => driver::Mem::zeroed_buffer(&raw_context, context.members()[0].hardware, size)?,
@@ -49,7 +50,7 @@ impl Buffer {
             size,
             None,
             raw,
-            Backing::Own(charge),
+            (Backing::Own(charge), receipt),
         )))
     }
 
@@ -77,6 +78,7 @@ impl Buffer {
                 "origin is {origin}, and must be a multiple of {alignment} bytes"
             );
         }
+        let receipt = this.context.charge("a sub-buffer", Cost::OBJECT)?;
         let raw = storage.raw.sub_buffer(origin, size)?;
         let parent = Some((self.clone(), origin));
         Ok(Self(MemoryObject::new(
@@ -85,7 +87,7 @@ impl Buffer {
             size,
             parent,
             raw,
-            Backing::Parent(storage, origin),
+            (Backing::Parent(storage, origin), receipt),
         )))
     }
 

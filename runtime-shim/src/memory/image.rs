@@ -154,13 +154,20 @@ impl Image {
             InvalidImageSize,
             "the image's {size} bytes are more than DEVICE_MAX_MEM_ALLOC_SIZE"
         );
-        let charge = context.charge(size)?;
+        let (charge, receipt) = context.charge_memory("an image", size)?;
         let pixels = match data {
             Some(data) => without_gaps(data, row, row_pitch.max(row), height)?,
             None => Cow::Owned(crate::host::zeroed(size)?),
         };
         let raw = driver::Mem::image(&raw_context, flags, &descriptor, pixel_size, &pixels)?;
-        let object = MemoryObject::new(context, flags, size, None, raw, Backing::Own(charge));
+        let object = MemoryObject::new(
+            context,
+            flags,
+            size,
+            None,
+            raw,
+            (Backing::Own(charge), receipt),
+        );
         Ok(Self {
             object,
             descriptor,

@@ -1,15 +1,16 @@
-//! Buffers, images and samplers, and the limit on the memory that they hold.
+//! Buffers, images and samplers.
 
 mod buffer;
 mod image;
 mod sampler;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use self::buffer::Buffer;
 pub use self::image::{Image, ImageDescriptor};
 pub use self::sampler::Sampler;
+use crate::budget::{Charge, Receipt};
 use crate::consts::*;
 use crate::driver::{self, Place};
 use crate::error::{Result, error};
@@ -33,10 +34,11 @@ pub(crate) struct MemoryObject {
 pub(crate) struct Storage {
     pub(crate) raw: driver::Mem,
     backing: Backing,
+    _receipt: Receipt,
 }
 
 enum Backing {
-    Own(#[expect(dead_code, reason = "kept for its `Drop`")] [Charge; 2]),
+    Own(#[expect(dead_code, reason = "kept for its `Drop`")] Charge),
     /// The parent's storage, and the offset there.
     Parent(Arc<Storage>, usize),
 }
@@ -70,9 +72,13 @@ impl MemoryObject {
         size: usize,
         parent: Option<(Buffer, usize)>,
         raw: driver::Mem,
-        backing: Backing,
+        (backing, receipt): (Backing, Receipt),
     ) -> Arc<Self> {
-        let storage = Slot::new(Storage { raw, backing });
+        let storage = Slot::new(Storage {
+            raw,
+            backing,
+            _receipt: receipt,
+        });
         let object = Arc::new(Self {
             id: next_id(),
             context: context.clone(),
@@ -84,6 +90,17 @@ impl MemoryObject {
         });
         context.adopt(&object);
         object
+    }
+
+    /// An object with the same storage that nothing can release. The caller knows this one as `what`.
+    pub(crate) fn retained(&self, what: impl std::fmt::Display) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            context: self.context.clone(),
+            parent: self.parent.clone(),
+            released: AtomicBool::new(false),
+            storage: Slot::new(self.storage(what)?),
+            ..*self
+        }))
     }
 
     pub(crate) fn is_released(&self) -> bool {
@@ -143,52 +160,4 @@ impl MemoryObject {
 
 fn released(what: impl std::fmt::Display) -> crate::Error {
     error!(InvalidMemObject, "{what} has been released")
-}
-
-/// A number of bytes that memory objects may hold together.
-///
-/// CPU drivers allocate until the system kills the process, so the shim counts for itself.
-pub(crate) struct Allowance {
-    left: AtomicU64,
-    name: &'static str,
-}
-
-/// Bytes taken from an [`Allowance`], and given back on drop.
-pub(crate) struct Charge {
-    allowance: Arc<Allowance>,
-    bytes: u64,
-}
-
-impl Allowance {
-    pub(crate) fn new(bytes: u64, name: &'static str) -> Arc<Self> {
-        Arc::new(Self {
-            left: AtomicU64::new(bytes),
-            name,
-        })
-    }
-
-    pub(crate) fn charge(self: &Arc<Self>, bytes: usize) -> Result<Charge> {
-        let bytes = bytes as u64;
-        match self
-            .left
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
-                left.checked_sub(bytes)
-            }) {
-            Ok(_) => Ok(Charge {
-                allowance: Arc::clone(self),
-                bytes,
-            }),
-            Err(_) => Err(error!(
-                MemObjectAllocationFailure,
-                "{bytes} more bytes would exceed {}; release buffers and images that are not needed",
-                self.name
-            )),
-        }
-    }
-}
-
-impl Drop for Charge {
-    fn drop(&mut self) {
-        self.allowance.left.fetch_add(self.bytes, Ordering::Relaxed);
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::budget::{Cost, Receipt};
 use crate::consts::*;
 use crate::error::{Result, ensure, error};
 use crate::info::unknown_query;
@@ -21,11 +22,13 @@ struct Inner {
     addressing: AddressingMode,
     filter: FilterMode,
     raw: Slot<driver::Sampler>,
+    receipt: Slot<Receipt>,
 }
 
 impl Release for Inner {
     fn release(&self) {
         self.raw.release();
+        self.receipt.release();
     }
 }
 
@@ -46,6 +49,7 @@ impl Sampler {
             InvalidValue,
             "{addressing} needs normalizedCoords"
         );
+        let receipt = Slot::new(context.charge("a sampler", Cost::OBJECT)?);
         let raw = Slot::new(driver::Sampler::new(
             &raw_context,
             normalized,
@@ -59,6 +63,7 @@ impl Sampler {
             addressing,
             filter,
             raw,
+            receipt,
         });
         context.adopt(&inner);
         Ok(Self(inner))
@@ -91,6 +96,16 @@ impl Sampler {
             .raw
             .get()
             .ok_or_else(|| error!(InvalidSampler, "{what} has been released"))
+    }
+
+    /// The same sampler, as a handle that nothing can release. The caller knows it as `what`.
+    pub(crate) fn retained(&self, what: impl std::fmt::Display) -> Result<Self> {
+        Ok(Self(Arc::new(Inner {
+            context: self.0.context.clone(),
+            raw: Slot::new(self.raw(what)?),
+            receipt: Slot::new(Receipt::default()),
+            ..*self.0
+        })))
     }
 
     pub(crate) fn context(&self) -> &Context {

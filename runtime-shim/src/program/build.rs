@@ -6,6 +6,7 @@ use super::compile::Verdict;
 use super::options::{BuildOptions, Purpose};
 use super::{Executable, Live, Program, stack};
 use crate::Device;
+use crate::budget::{Cost, Receipt};
 use crate::callback;
 use crate::error::{Result, ensure, error};
 use crate::extension::Extensions;
@@ -56,6 +57,7 @@ impl Program {
             build.busy = Some(purpose);
             if purpose == Purpose::Build {
                 (build.options, build.verdict, build.executable) = (text.to_owned(), None, None);
+                build.receipt = Receipt::default();
             }
         }
         drop(state);
@@ -78,22 +80,16 @@ impl Job {
     fn compile(self) -> Result<()> {
         let context = self.program.context();
         // Devices differ only in their extensions, so most share one verdict.
-        let mut verdicts: Vec<(Extensions, Verdict)> = Vec::new();
+        let mut verdicts: Vec<(Extensions, (Verdict, Receipt))> = Vec::new();
         for &index in &self.members {
             let member = &context.members()[index];
             let known = verdicts
                 .iter()
                 .find(|(extensions, _)| *extensions == member.extensions);
-            let verdict = known
-                .map(|(_, verdict)| verdict.clone())
-                .unwrap_or_else(|| {
-                    Verdict::of(
-                        &self.live.source,
-                        &self.options,
-                        member.extensions,
-                        context.options(),
-                    )
-                });
+            let (verdict, receipt) = match known {
+                Some((_, judged)) => judged.clone(),
+                None => self.judge(member.extensions)?,
+            };
             if self.purpose == Purpose::Build {
                 let build = &mut lock(&self.live.state).builds[index];
                 build.executable = verdict.rewritten.clone().map(|rewritten| {
@@ -107,22 +103,42 @@ impl Job {
                         context.options(),
                     ))
                 });
-                build.verdict = Some(verdict.clone());
+                (build.verdict, build.receipt) = (Some(verdict.clone()), receipt.clone());
             }
-            verdicts.push((member.extensions, verdict));
+            verdicts.push((member.extensions, (verdict, receipt)));
         }
         let worst = verdicts
             .into_iter()
             .map(|(_, verdict)| verdict)
-            .min_by_key(|verdict| verdict.rewritten.is_some());
-        let result = worst.as_ref().map_or(Ok(()), Verdict::result);
+            .min_by_key(|(verdict, _)| verdict.rewritten.is_some());
+        let result = worst
+            .as_ref()
+            .map_or(Ok(()), |(verdict, _)| verdict.result());
         lock(&self.live.state).latest = worst;
         result
     }
 
+    /// Validates and rewrites, and counts what is kept of that against the embedder's limit.
+    fn judge(&self, extensions: Extensions) -> Result<(Verdict, Receipt)> {
+        let context = self.program.context();
+        let verdict = Verdict::of(
+            &self.live.source,
+            &self.options,
+            extensions,
+            context.options(),
+        );
+        let cost = (verdict.rewritten.as_ref())
+            .map_or(Cost::OBJECT, |rewritten| Cost::build(rewritten.source()));
+        Ok((verdict, context.charge("a build", cost)?))
+    }
+
     pub(super) fn spawn(self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         let program = self.program.clone();
+        let root = program.context().root().clone();
         let work = move || {
+            if program.is_released() {
+                return;
+            }
             let result = self.run();
             callback::post(Box::new(move || {
                 if !program.is_released() {
@@ -130,10 +146,7 @@ impl Job {
                 }
             }));
         };
-        std::thread::Builder::new()
-            .spawn(work)
-            .map(drop)
-            .map_err(stack::no_thread)
+        root.builders().run(Box::new(work))
     }
 }
 

@@ -1,5 +1,6 @@
 //! `WebCLProgram`.
 
+mod background;
 mod build;
 mod compile;
 mod executable;
@@ -11,13 +12,15 @@ use std::sync::{Arc, Mutex};
 
 use webcl_validator::Source;
 
+pub(crate) use self::background::Builders;
 use self::compile::{Verdict, render};
 pub(crate) use self::executable::Executable;
 use self::options::Purpose;
 pub use self::validation::ValidationInfo;
+use crate::budget::{Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::consts::*;
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::info::unknown_query;
 use crate::object::{Release, Slot, identity, lock, next_id};
 use crate::{Context, Device, Diagnostic, Info, Kernel, driver};
@@ -40,13 +43,14 @@ struct Live {
     source: Source,
     context: Arc<driver::Context>,
     state: Mutex<State>,
+    _receipt: Receipt,
 }
 
 #[derive(Default)]
 struct State {
     /// One for each device of the context.
     builds: Vec<Build>,
-    latest: Option<Verdict>,
+    latest: Option<(Verdict, Receipt)>,
     /// Each unreleased kernel holds a clone.
     attachment: Arc<()>,
 }
@@ -57,6 +61,15 @@ struct Build {
     options: String,
     verdict: Option<Verdict>,
     executable: Option<Arc<Executable>>,
+    /// For `verdict` and `executable`.
+    receipt: Receipt,
+}
+
+/// Keeps a program from being built again, and its builds counted even if it is released.
+#[derive(Clone)]
+pub(crate) struct Attachment {
+    _token: Arc<()>,
+    _builds: Vec<Receipt>,
 }
 
 impl Release for Inner {
@@ -71,6 +84,7 @@ impl Program {
         ensure!(!text.is_empty(), InvalidValue, "source is empty");
         let builds = vec![Build::default(); context.members().len()];
         let live = Slot::new(Live {
+            _receipt: context.charge("a program", Cost::program(text))?,
             text: text.to_owned(),
             source: Source::new(name, text),
             context: raw_context,
@@ -98,7 +112,8 @@ impl Program {
         self.begin(devices, options, Purpose::Build)?.run()
     }
 
-    /// As [`build`](Self::build), on another thread. Wrong arguments are an error at once;
+    /// As [`build`](Self::build), on another thread. A root runs two such builds at a time, and
+    /// the rest wait their turn. Wrong arguments are an error at once;
     /// `callback` gets the verdict, unless the program has been released by then.
     pub fn build_in_background(
         &self,
@@ -132,11 +147,11 @@ impl Program {
             .flatten()
             .take(1)
             .flat_map(|executable| executable.kernels());
-        Ok(kernels
-            .filter_map(|kernel| {
-                Kernel::new(self, &kernel.name, &executables, Arc::clone(&attachment)).ok()
-            })
-            .collect())
+        let differs = |error: &Error| error.kind() != ErrorKind::OutOfHostMemory;
+        kernels
+            .map(|kernel| Kernel::new(self, &kernel.name, &executables, attachment.clone()))
+            .filter(|kernel| !kernel.as_ref().is_err_and(differs))
+            .collect()
     }
 
     /// Answers `PROGRAM_CONTEXT`, `PROGRAM_NUM_DEVICES`, `PROGRAM_DEVICES` or `PROGRAM_SOURCE`.
@@ -207,8 +222,8 @@ impl Program {
         Ok(lock(&live.state).builds[member].clone())
     }
 
-    /// What is built for each device, and the token that keeps it from being built again.
-    fn executables(&self) -> Result<(Executables, Arc<()>)> {
+    /// What is built for each device, and what a kernel must hold while it uses that.
+    fn executables(&self) -> Result<(Executables, Attachment)> {
         let live = self.live()?;
         let state = lock(&live.state);
         let executables: Executables = state
@@ -221,7 +236,15 @@ impl Program {
             InvalidProgramExecutable,
             "the program has not been built successfully"
         );
-        Ok((executables, Arc::clone(&state.attachment)))
+        let attachment = Attachment {
+            _token: Arc::clone(&state.attachment),
+            _builds: state
+                .builds
+                .iter()
+                .map(|build| build.receipt.clone())
+                .collect(),
+        };
+        Ok((executables, attachment))
     }
 }
 

@@ -49,7 +49,10 @@ impl Program {
     /// The outcome of the most recent validation or build. Needs `WEBCL_validation_info`.
     pub fn validation_info(&self) -> Result<ValidationInfo> {
         self.check_validation_enabled()?;
-        let verdict = lock(&self.live()?.state).latest.clone();
+        let verdict = lock(&self.live()?.state)
+            .latest
+            .clone()
+            .map(|(verdict, _)| verdict);
         let messages = |errors: bool| {
             let all = verdict.as_ref()?.diagnostics.iter();
             Some(render(

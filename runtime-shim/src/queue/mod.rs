@@ -4,16 +4,19 @@
 mod concurrency;
 mod copy;
 mod gate;
+mod launch;
 mod layout;
 mod reports;
 mod ticket;
 mod transfer;
 
+use std::cell::OnceCell;
 use std::sync::{Arc, Mutex};
 
 pub(crate) use self::concurrency::Concurrency;
 use self::gate::{Backlog, Order};
 pub(crate) use self::gate::{Gate, would_hang};
+pub use self::launch::Launch;
 pub(crate) use self::layout::Layout;
 pub use self::layout::Rect;
 use self::reports::Reports;
@@ -136,9 +139,33 @@ impl Queue {
         range: NdRange,
         events: Events<'_>,
     ) -> Result<()> {
+        self.launch(
+            kernel,
+            &range,
+            Ticket::new(self, COMMAND_NDRANGE_KERNEL, events)?,
+        )
+    }
+
+    /// As [`enqueue_kernel`](Self::enqueue_kernel), for an embedder that times launches. The page
+    /// can neither see nor release what this returns.
+    pub fn enqueue_watched_kernel(
+        &self,
+        kernel: &Kernel,
+        range: NdRange,
+        events: Events<'_>,
+    ) -> Result<Launch> {
+        let progress = OnceCell::new();
         let ticket = Ticket::new(self, COMMAND_NDRANGE_KERNEL, events)?;
+        self.launch(kernel, &range, ticket.watched(&progress))?;
+        let progress = progress.into_inner();
+        progress
+            .map(Launch)
+            .ok_or_else(|| error!(ImplementationFailure, "the launch was not watched"))
+    }
+
+    fn launch(&self, kernel: &Kernel, range: &NdRange, ticket: Ticket<'_>) -> Result<()> {
         let has_event = ticket.has_event();
-        if let Some(reporting) = kernel.launch(self, self.0.member, &range, ticket)? {
+        if let Some(reporting) = kernel.launch(self, self.0.member, range, ticket)? {
             lock(&self.0.reports).watch(reporting, has_event);
         }
         Ok(())

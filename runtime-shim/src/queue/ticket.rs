@@ -1,14 +1,18 @@
 //! The steps that every command goes through: its events are checked, it is given to the driver
 //! or held, and its event is populated.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::Queue;
 use super::gate::{self, Held, Job, Order, Readiness};
+use crate::budget::{Bill, Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::driver::{self, WaitList};
 use crate::error::Result;
 use crate::event::{self, Claim, Command, Events, Progress, Stage, Submitted, Work};
+use crate::memory::Storage;
+use crate::object::next_id;
 
 /// Leave to enqueue one command.
 pub(crate) struct Ticket<'a> {
@@ -18,6 +22,9 @@ pub(crate) struct Ticket<'a> {
     order: Order,
     wait_list: Vec<Arc<Progress>>,
     claim: Option<Claim<'a>>,
+    /// `None` for a command that blocks, and where the embedder has set no limit.
+    bill: Option<Bill>,
+    watcher: Option<&'a OnceCell<Arc<Progress>>>,
 }
 
 /// Proof that a command need not be held: what it must wait for in the driver.
@@ -45,6 +52,8 @@ impl<'a> Ticket<'a> {
             order,
             wait_list,
             claim,
+            bill: None,
+            watcher: None,
         })
     }
 
@@ -56,8 +65,38 @@ impl<'a> Ticket<'a> {
         self
     }
 
+    /// Has the command's progress put in `watcher`.
+    pub(crate) fn watched(mut self, watcher: &'a OnceCell<Arc<Progress>>) -> Self {
+        self.watcher = Some(watcher);
+        self
+    }
+
     pub(crate) fn has_event(&self) -> bool {
         self.claim.is_some()
+    }
+
+    /// Whether anything needs to know when the command ends.
+    pub(crate) fn is_observed(&self) -> bool {
+        self.has_event() || self.bill.is_some() || self.watcher.is_some()
+    }
+
+    /// Counts the command, `what`, against the embedder's limit until it ends, and likewise the
+    /// memory that it uses, even if that is released.
+    pub(crate) fn bill(
+        &mut self,
+        what: &str,
+        cost: Cost,
+        storage: impl IntoIterator<Item = Arc<Storage>>,
+    ) -> Result<Receipt> {
+        let Some(budget) = self.queue.context().budget() else {
+            return Ok(Receipt::default());
+        };
+        let receipt = budget.charge(what, cost.plus_waits(self.wait_list.len()))?;
+        self.bill = Some(Bill {
+            _receipt: receipt.clone(),
+            _storage: storage.into_iter().collect(),
+        });
+        Ok(receipt)
     }
 
     /// `Some` if the command can go to the driver now.
@@ -91,7 +130,7 @@ impl<'a> Ticket<'a> {
         clearance: Clearance,
         job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<()>,
     ) -> Result<()> {
-        debug_assert!(!self.has_event());
+        debug_assert!(!self.is_observed());
         gate::submit(&self.raw, &clearance.0, job)
     }
 
@@ -142,6 +181,19 @@ impl<'a> Ticket<'a> {
     }
 
     fn populate(self, progress: Arc<Progress>) -> Arc<Progress> {
+        if let Some(watcher) = self.watcher {
+            watcher.get_or_init(|| Arc::clone(&progress));
+        }
+        if let Some(bill) = self.bill
+            && let Some(budget) = self.queue.context().budget()
+        {
+            let sequence = if self.queue.is_in_order() {
+                self.queue.id()
+            } else {
+                next_id()
+            };
+            budget.defer(sequence, Arc::clone(&progress), bill);
+        }
         if let Some(claim) = self.claim {
             claim.populate(Command {
                 context: self.queue.context().clone(),

@@ -140,3 +140,21 @@ fn images_are_read_through_a_sampler_that_is_released_at_once() {
     rig.queue.read(&to, &mut pixels, NONE).unwrap();
     assert_eq!(pixels, [20, 30, 30]);
 }
+
+#[test]
+fn an_embedder_can_watch_a_launch_that_has_no_event() {
+    let rig = Rig::new();
+    let kernel = rig.kernel(COPY, &[(&rig.zeros(4)).into(), (&rig.zeros(4)).into()]);
+    let watch = |events| {
+        rig.queue
+            .enqueue_watched_kernel(&kernel, NdRange::new([1]), events)
+            .unwrap()
+    };
+    let user = rig.context.create_user_event().unwrap();
+    let after = [Event::from(&user)];
+    let (free, held) = (watch(NONE), watch(Events::after(&after)));
+    assert!(!free.is_held() && held.is_held() && !held.has_ended());
+    user.set_status(COMPLETE).unwrap();
+    rig.queue.finish().unwrap();
+    assert!(free.has_ended() && held.has_ended() && !held.is_held());
+}

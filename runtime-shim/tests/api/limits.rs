@@ -101,13 +101,10 @@ fn local_memory_is_bounded() {
         source,
         &[(&out).into(), LocalMemory(1).into(), LocalMemory(1).into()],
     );
-    let room = limit + 1
-        - kernel
-            .work_group_info(None, KERNEL_LOCAL_MEM_SIZE)
-            .unwrap()
-            .as_u64()
-            .unwrap() as usize;
-    for bytes in [room + 1, usize::MAX] {
+    let used = kernel.work_group_info(None, KERNEL_LOCAL_MEM_SIZE).unwrap();
+    let room = limit + 1 - used.as_u64().unwrap() as usize;
+    // A kernel that does not vote may also use the 128 bytes that are kept for that.
+    for bytes in [room + 129, usize::MAX] {
         kernel.set_arg(2, LocalMemory(bytes)).unwrap();
         mentions(
             &fails(rig.launch(&kernel, NdRange::new(ONE)), OutOfResources),
@@ -117,6 +114,96 @@ fn local_memory_is_bounded() {
     kernel.set_arg(2, LocalMemory(room)).unwrap();
     rig.run(&kernel, 1);
     assert_eq!(rig.contents::<u8>(&out), [0, 2]);
+}
+
+#[test]
+fn a_kernel_that_votes_can_have_all_local_memory_as_an_argument() {
+    let rig = Rig::new();
+    let source = "kernel void k(global int *out, local char *all, int last) {
+        all[last] = 7;
+        for (int i = 0; i < out[get_local_id(0)]; i++) barrier(CLK_LOCAL_MEM_FENCE);
+        out[2] = all[last];
+    }";
+    let (limit, out) = (rig.limit(DEVICE_LOCAL_MEM_SIZE), rig.buffer(&[1, 2, 0]));
+    let kernel = rig.kernel(
+        source,
+        &[
+            (&out).into(),
+            LocalMemory(limit).into(),
+            (&(limit as i32 - 1)).into(),
+        ],
+    );
+    let range = NdRange::new([2]).local([2]);
+    rig.launch(&kernel, range).unwrap();
+    assert_eq!(rig.contents::<i32>(&out), [1, 2, 7]);
+    kernel.set_arg(1, LocalMemory(limit + 1)).unwrap();
+    fails(rig.launch(&kernel, range), OutOfResources);
+}
+
+/// Launches a kernel with `count` pointers: one result, `local` bytes, and the rest of local memory.
+fn launch_with_pointers(rig: &Rig, count: usize) -> Result<Vec<u8>> {
+    let small: String = (2..count).map(|i| format!(", local char *p{i}")).collect();
+    let last = count - 1;
+    let source = format!(
+        "kernel void k(global char *out, local char *rest{small}) {{
+            rest[0] = 3, p{last}[0] = 4;
+            out[0] = rest[0] + p{last}[0];
+        }}"
+    );
+    let (out, rest) = (rig.zeros(1), rig.limit(DEVICE_LOCAL_MEM_SIZE) - (count - 2));
+    let mut args = vec![(&out).into(), LocalMemory(rest).into()];
+    args.resize(count, LocalMemory(1).into());
+    rig.launch(&rig.kernel(&source, &args), NdRange::new(ONE))?;
+    Ok(rig.contents(&out))
+}
+
+#[test]
+fn parameters_are_bounded_and_so_is_the_padding_of_local_ones() {
+    for options in [Options::new(), Options::new().report_faults(true)] {
+        let rig = Rig::with(options, &[]);
+        let limit = rig.limit(DEVICE_MAX_PARAMETER_SIZE);
+        assert!(limit >= 256, "WebCL's minimum");
+        assert_eq!(launch_with_pointers(&rig, limit / 8), Ok(vec![7]));
+        for count in [limit / 8 + 1, 1102] {
+            mentions(
+                &fails(launch_with_pointers(&rig, count), OutOfResources),
+                &[
+                    "DEVICE_MAX_PARAMETER_SIZE",
+                    &limit.to_string(),
+                    &(count * 8).to_string(),
+                ],
+            );
+        }
+    }
+}
+
+#[test]
+fn work_groups_are_counted_in_32_bits() {
+    let rig = Rig::new();
+    let kernel = rig.kernel("kernel void k() {}", &[]);
+    for range in [
+        NdRange::new([65536, 65536]).local([1, 1]),
+        NdRange::new([4096, 4096, 512]).local([2, 1, 1]),
+        // No size of group divides these primes.
+        NdRange::new([65537, 65537]),
+        NdRange::new([1 << 17; 3]),
+    ] {
+        mentions(
+            &fails(rig.launch(&kernel, range), InvalidGlobalWorkSize),
+            &["work-groups", "4294967295"],
+        );
+    }
+    // These would take long to run, so they wait for an event that fails.
+    let never = rig.context.create_user_event().unwrap();
+    for range in [
+        NdRange::new([65535, 65537]).local([1, 1]),
+        NdRange::new([65536, 65536]),
+    ] {
+        let after = [Event::from(&never)];
+        rig.queue
+            .enqueue_kernel(&kernel, range, Events::after(&after))
+            .unwrap();
+    }
 }
 
 /// A kernel in which each work-item keeps 4 KiB of private memory across `between`.
