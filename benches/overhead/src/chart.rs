@@ -3,11 +3,12 @@
 
 use crate::cases::Class;
 use crate::record::{Form, Run};
+use crate::stats::Ratio;
 
 const SERIES: [(Form, &str, &str); 3] = [
-    (Form::Baseline, "#b3b9c0", "plain guard on every access"),
     (Form::Emitted, "#e69f00", "--emit source"),
     (Form::Shim, "#0072b2", "through the shim"),
+    (Form::Budget, "#009e73", "with a loop budget"),
 ];
 
 const LABELS: f64 = 130.0;
@@ -17,9 +18,25 @@ const TOP: f64 = 84.0;
 const ROW: f64 = 22.0;
 const BAR: f64 = 5.0;
 
+/// No class stands for all kernels.
+#[derive(Clone, Copy)]
 enum Row<'a> {
-    Heading(Class),
+    Heading(Option<Class>),
     Kernel(&'a str),
+    Mean(Option<Class>),
+    Worst(Option<Class>),
+}
+
+impl Row<'_> {
+    fn ratio(self, run: &Run, form: Form) -> Option<Ratio> {
+        let value = match self {
+            Self::Heading(_) => return None,
+            Self::Kernel(name) => return run.kernels.iter().find(|k| k.name == name)?.ratio(form),
+            Self::Mean(class) => run.summaries(class).get(&form)?.geometric_mean,
+            Self::Worst(class) => run.summaries(class).get(&form)?.worst,
+        };
+        Ratio::of(&[value], &[1.0])
+    }
 }
 
 pub fn svg(runs: &[Run]) -> String {
@@ -46,9 +63,17 @@ pub fn svg(runs: &[Run]) -> String {
     }
     for (index, row) in rows.iter().enumerate() {
         let y = top_of(index) + 15.0;
+        let summary = r#"text-anchor="end" font-style="italic""#;
         parts.push(match row {
-            Row::Heading(class) => text(10.0, y, r#"font-weight="bold""#, class.label()),
+            Row::Heading(class) => text(
+                10.0,
+                y,
+                r#"font-weight="bold""#,
+                class.map_or("all", Class::label),
+            ),
             Row::Kernel(name) => text(LABELS - 10.0, y, r#"text-anchor="end""#, name),
+            Row::Mean(_) => text(LABELS - 10.0, y, summary, "geometric mean"),
+            Row::Worst(_) => text(LABELS - 10.0, y, summary, "worst"),
         });
     }
     for (index, run) in runs.iter().enumerate() {
@@ -58,7 +83,7 @@ pub fn svg(runs: &[Run]) -> String {
     parts.join("\n") + "\n</svg>\n"
 }
 
-/// The kernels of all runs, by class.
+/// The kernels of all runs by class, and their summaries.
 fn rows(runs: &[Run]) -> Vec<Row<'_>> {
     let mut rows = Vec::new();
     for class in Class::ALL {
@@ -68,21 +93,22 @@ fn rows(runs: &[Run]) -> Vec<Row<'_>> {
                 names.push(&kernel.name);
             }
         }
-        rows.extend(names.first().map(|_| Row::Heading(class)));
-        rows.extend(names.into_iter().map(Row::Kernel));
+        if !names.is_empty() {
+            rows.push(Row::Heading(Some(class)));
+            rows.extend(names.into_iter().map(Row::Kernel));
+            rows.extend([Row::Mean(Some(class)), Row::Worst(Some(class))]);
+        }
     }
+    rows.extend([Row::Heading(None), Row::Mean(None), Row::Worst(None)]);
     rows
 }
 
 fn panel(parts: &mut Vec<String>, run: &Run, rows: &[Row<'_>], left: f64) {
     let mut bars = Vec::new();
     for (index, row) in rows.iter().enumerate() {
-        let Row::Kernel(name) = row else { continue };
-        let kernel = run.kernels.iter().find(|kernel| kernel.name == *name);
         for (place, (form, colour, _)) in SERIES.into_iter().enumerate() {
             let y = top_of(index) + 3.0 + place as f64 * BAR;
-            let ratio = kernel.and_then(|kernel| kernel.ratio(form));
-            bars.extend(ratio.map(|ratio| (y, colour, ratio)));
+            bars.extend(row.ratio(run, form).map(|ratio| (y, colour, ratio)));
         }
     }
     let least = bars.iter().map(|bar| bar.2.low).fold(0.9, f64::min);
@@ -91,8 +117,10 @@ fn panel(parts: &mut Vec<String>, run: &Run, rows: &[Row<'_>], left: f64) {
 
     parts.push(text(left, TOP - 12.0, r#"font-weight="bold""#, &run.device));
     let bottom = top_of(rows.len());
-    for tick in [0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0] {
-        let crowded = most / least > 8.0 && tick == 1.25;
+    for tick in [
+        0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0,
+    ] {
+        let crowded = most / least > 8.0 && (tick == 0.75 || tick == 1.25);
         if (least..=most).contains(&tick) && !crowded {
             let colour = if tick == 1.0 { "#222" } else { "#e4e6e9" };
             parts.push(rect(x(tick) - 0.5, TOP, 1.0, bottom - TOP, colour));

@@ -1,6 +1,8 @@
 //! Checks results: against a reference computed on the host, and against the
 //! unprotected kernel's.
 
+use std::rc::Rc;
+
 /// Fills outputs before a checked launch. No kernel here computes it as a
 /// float (-4e8), and only by chance as an integer.
 pub const POISON: u8 = 0xcd;
@@ -62,11 +64,12 @@ impl Element for Channel {
 }
 
 /// What a buffer should hold after a launch.
+#[derive(Clone)]
 pub struct Expected {
     width: usize,
     decode: fn(&[u8]) -> f64,
     tolerance: fn(f64) -> f64,
-    at: Box<dyn Fn(usize) -> f64>,
+    at: Rc<dyn Fn(usize) -> f64>,
 }
 
 impl Expected {
@@ -75,7 +78,7 @@ impl Expected {
             width: size_of::<T>(),
             decode: |bytes| T::decode(bytes).value(),
             tolerance: T::tolerance,
-            at: Box::new(move |index| at(index).value()),
+            at: Rc::new(move |index| at(index).value()),
         }
     }
 

@@ -1,12 +1,13 @@
 //! The device and its memory. The shim owns both and lends their handles to
-//! plain opencl3, so that every form runs on one queue and the same addresses.
+//! plain opencl3, so that the forms that are compared run on one queue and the
+//! same addresses.
 
 use std::mem::ManuallyDrop;
 
 use opencl3::command_queue::CommandQueue;
 use webcl_shim::{
-    Buffer, Context, DeviceType, Events, Image, ImageDescriptor, MemFlags, Queue, QueueProperties,
-    Region, WebCl,
+    Buffer, Context, DeviceType, Events, Image, ImageDescriptor, MemFlags, Options, Queue,
+    QueueProperties, Region, WebCl,
 };
 
 use crate::Result;
@@ -19,6 +20,24 @@ pub enum DeviceKind {
     Gpu,
 }
 
+/// Loop iterations for each work-item: far more than any kernel here needs.
+const LOOP_BUDGET: u64 = 1 << 24;
+
+/// One device in two contexts, since a loop budget holds for a whole context.
+pub struct Contexts {
+    pub plain: Device,
+    pub budgeted: Device,
+}
+
+impl Contexts {
+    pub fn open(kind: DeviceKind) -> Result<Self> {
+        Ok(Self {
+            plain: Device::open(kind, Options::new())?,
+            budgeted: Device::open(kind, Options::new().loop_budget(Some(LOOP_BUDGET)))?,
+        })
+    }
+}
+
 pub struct Device {
     pub context: Context,
     pub queue: Queue,
@@ -29,8 +48,8 @@ pub struct Device {
 
 impl Device {
     /// The first device of this kind, with a queue that times its commands.
-    pub fn open(kind: DeviceKind) -> Result<Self> {
-        let context = WebCl::new().create_context(match kind {
+    fn open(kind: DeviceKind, options: Options) -> Result<Self> {
+        let context = WebCl::with_options(options).create_context(match kind {
             DeviceKind::Cpu => DeviceType::Cpu,
             DeviceKind::Gpu => DeviceType::Gpu,
         })?;
@@ -97,27 +116,27 @@ pub struct Output {
 }
 
 impl Loaded {
-    pub fn new(device: &Device, workload: Workload) -> Result<Self> {
+    pub fn new(device: &Device, workload: &Workload) -> Result<Self> {
         let mut loaded = Self {
             args: Vec::new(),
-            global: workload.global,
-            local: workload.local,
+            global: workload.global.clone(),
+            local: workload.local.clone(),
             outputs: Vec::new(),
         };
-        for arg in workload.args {
-            let value = match arg {
+        for arg in &workload.args {
+            let value = match *arg {
                 Arg::Int(value) => Value::Int(value),
                 Arg::Uint(value) => Value::Uint(value),
                 Arg::Float(value) => Value::Float(value),
                 Arg::Local(bytes) => Value::Local(bytes),
-                Arg::Memory(memory) => loaded.upload(device, memory)?,
+                Arg::Memory(ref memory) => loaded.upload(device, memory)?,
             };
             loaded.args.push(value);
         }
         Ok(loaded)
     }
 
-    fn upload(&mut self, device: &Device, memory: Memory) -> Result<Value> {
+    fn upload(&mut self, device: &Device, memory: &Memory) -> Result<Value> {
         let (context, flags) = (&device.context, MemFlags::ReadWrite);
         let value = match (memory.image, &memory.initial) {
             (Some(size @ [width, height]), pixels) => {
@@ -131,8 +150,9 @@ impl Loaded {
             (None, Some(contents)) => Value::Buffer(context.create_buffer_from(flags, contents)?),
             (None, None) => Value::Buffer(context.create_buffer(flags, memory.bytes)?),
         };
-        if let Some(expected) = memory.expected {
-            let pristine = (memory.initial).map(|bytes| context.create_buffer_from(flags, &bytes));
+        if let Some(expected) = memory.expected.clone() {
+            let pristine =
+                (memory.initial.as_ref()).map(|bytes| context.create_buffer_from(flags, bytes));
             self.outputs.push(Output {
                 position: self.args.len(),
                 expected,

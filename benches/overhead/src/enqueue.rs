@@ -18,7 +18,7 @@ const BATCHES_PER_ROUND: usize = 5;
 
 pub fn measure(device: &Device, rounds: usize) -> Result<EnqueueTimes> {
     let device = &device.without_profiling()?;
-    let work = Loaded::new(device, (SAXPY.workload)(Scale::Tiny))?;
+    let work = Loaded::new(device, &(SAXPY.workload)(Scale::Tiny))?;
     let [Value::Int(n), _, Value::Buffer(x), Value::Buffer(y)] = &work.args[..] else {
         unreachable!("saxpy takes a count, a factor and two buffers");
     };

@@ -37,12 +37,11 @@ impl<'a> Named<'a> {
 
     /// The text that this form hands to the driver, or to the shim.
     pub fn source(&self, form: Form) -> Result<String> {
-        let written = match form {
-            Form::Baseline => self.case.baseline,
-            _ => self.case.source,
-        };
         let head = |name: &str| format!("void {name}(");
-        let text = written.replace(&head(self.case.name), &head(&self.name));
+        let text = self
+            .case
+            .source
+            .replace(&head(self.case.name), &head(&self.name));
         if form != Form::Emitted {
             return Ok(text);
         }
@@ -55,8 +54,8 @@ impl<'a> Named<'a> {
         let source = self.source(form)?;
         let sizes = match form {
             Form::Unprotected | Form::Control => Sizes::Absent,
-            Form::Baseline | Form::Emitted => Sizes::Injected,
-            Form::Shim => {
+            Form::Emitted => Sizes::Injected,
+            Form::Shim | Form::Budget => {
                 let kernel = ShimKernel::new(device, &source, &self.name)?;
                 kernel.set_args(&work.args)?;
                 return Ok(Built::Shim(kernel));
@@ -67,20 +66,25 @@ impl<'a> Named<'a> {
         Ok(Built::Raw(kernel))
     }
 
-    /// Writes the source of a form that the shim has no part in.
-    pub fn dump(&self, device: &Device, form: Form, folder: &Path) -> Result<()> {
-        self.dump_source(device, form.name(), &self.source(form)?, folder)
-    }
-
-    /// Writes `source`, and what the driver makes of it.
-    pub fn dump_source(
-        &self,
-        device: &Device,
-        label: &str,
-        source: &str,
-        folder: &Path,
-    ) -> Result<()> {
-        let path = |extension| folder.join(format!("{}.{label}.{extension}", self.case.name));
+    /// Writes the source that the driver ran in the last launch of `built`, and
+    /// what the driver makes of it. Only the shim knows how to launch its own.
+    pub fn dump(&self, device: &Device, form: Form, built: &Built, folder: &Path) -> Result<()> {
+        let source = &match built {
+            Built::Raw(_) => self.source(form)?,
+            Built::Shim(kernel) => match kernel.0.last_variant_source() {
+                Some(source) => source,
+                None => {
+                    eprintln!(
+                        "{}: {} ran a fallback, whose source the shim does not give",
+                        self.case.name,
+                        form.name()
+                    );
+                    return Ok(());
+                }
+            },
+        };
+        let path =
+            |extension| folder.join(format!("{}.{}.{extension}", self.case.name, form.name()));
         crate::write(&path("cl"), source)?;
         let binary = raw::build(device, source)?.get_binaries()?.concat();
         match str::from_utf8(&binary) {
@@ -103,13 +107,5 @@ impl Built {
     /// Whether the last launch ran a variant.
     pub fn ran_variant(&self) -> bool {
         matches!(self, Self::Shim(kernel) if kernel.0.ran_variant())
-    }
-
-    /// The source of the variant that the last launch ran.
-    pub fn variant_source(&self) -> Option<String> {
-        match self {
-            Self::Raw(_) => None,
-            Self::Shim(kernel) => kernel.0.last_variant_source(),
-        }
     }
 }

@@ -24,7 +24,7 @@ use std::time::Instant;
 use clap::{Args, Parser};
 
 use cases::Case;
-use device::{Device, DeviceKind};
+use device::{Contexts, DeviceKind};
 use measure::{Plan, Scratch};
 use record::{Form, Run};
 use workload::Scale;
@@ -59,8 +59,8 @@ enum Command {
 
 #[derive(Args)]
 struct RunArgs {
-    /// Run only kernels whose name contains one of these; `enqueue` names the
-    /// host's enqueue benchmark, and `regular` and `data-dependent` the classes
+    /// Run only these: a kernel's name or a part of some, a class (`barriers`,
+    /// `regular`, `data-dependent`), or `enqueue` for the host's benchmark
     filters: Vec<String>,
     /// Use the first device of this kind, on any platform
     #[arg(long, value_enum, default_value = "cpu")]
@@ -116,7 +116,8 @@ fn run(args: RunArgs) -> Result<()> {
     if args.cpu_time && matches!(args.device, DeviceKind::Gpu) {
         return Err("--cpu-time cannot see a GPU's work".into());
     }
-    let device = Device::open(args.device)?;
+    let contexts = Contexts::open(args.device)?;
+    let device = &contexts.plain;
     let plan = Plan {
         scale: args.scale.unwrap_or(match args.device {
             DeviceKind::Cpu => Scale::Cpu,
@@ -139,12 +140,12 @@ fn run(args: RunArgs) -> Result<()> {
     };
 
     if plan.cold_builds > 0 {
-        measure::load_compiler(&device)?;
+        measure::load_compiler(device)?;
     }
     let mut scratch = Scratch::default();
     for case in cases {
         let start = Instant::now();
-        match measure::kernel(&device, case, &plan, &mut scratch) {
+        match measure::kernel(&contexts, case, &plan, &mut scratch) {
             Ok(times) => {
                 eprintln!("{}: done in {:.1?}", case.name, start.elapsed());
                 run.kernels.push(times);
@@ -153,7 +154,7 @@ fn run(args: RunArgs) -> Result<()> {
         }
     }
     if time_enqueue && plan.forms.contains(&Form::Shim) {
-        match enqueue::measure(&device, plan.rounds) {
+        match enqueue::measure(device, plan.rounds) {
             Ok(times) => run.enqueue = Some(times),
             Err(error) => fail(&mut run, ENQUEUE, &*error),
         }
@@ -161,7 +162,7 @@ fn run(args: RunArgs) -> Result<()> {
 
     print!("{}", table::markdown(&run));
     if let Some(path) = &args.json {
-        write(path, serde_json::to_string(&run)? + "\n")?;
+        write(path, run.to_json()?)?;
     }
     match run.failures.len() {
         0 => Ok(()),
@@ -171,8 +172,13 @@ fn run(args: RunArgs) -> Result<()> {
 
 /// The kernels that `filters` name, and whether they name the enqueue benchmark.
 fn select(filters: &[String]) -> Result<(Vec<&'static Case>, bool)> {
-    let names =
-        |filter: &str, case: &Case| case.name.contains(filter) || case.class.label() == filter;
+    let names = |filter: &str, case: &Case| {
+        if cases::ALL.iter().any(|case| case.name == filter) {
+            case.name == filter
+        } else {
+            case.name.contains(filter) || case.class.label() == filter
+        }
+    };
     let idle =
         |filter: &&String| *filter != ENQUEUE && !cases::ALL.iter().any(|c| names(filter, c));
     if let Some(filter) = filters.iter().find(idle) {

@@ -8,9 +8,9 @@ use cpu_time::ProcessTime;
 
 use crate::Result;
 use crate::cases::{self, Case};
-use crate::device::{Device, Loaded};
+use crate::device::{Contexts, Device, Loaded};
 use crate::form::{Built, Named};
-use crate::record::{Form, HostTimes, KernelTimes};
+use crate::record::{Form, HostTimes, KernelTimes, Launches};
 use crate::workload::Scale;
 
 /// Rounds that are not recorded. PoCL finishes compiling in a kernel's first launch.
@@ -40,44 +40,79 @@ pub struct Scratch {
 /// first build that is timed.
 pub fn load_compiler(device: &Device) -> Result<()> {
     let case = &cases::VECTOR_ADD;
-    let work = Loaded::new(device, (case.workload)(Scale::Tiny))?;
+    let work = Loaded::new(device, &(case.workload)(Scale::Tiny))?;
     let built = Named::salted(case).build(device, Form::Unprotected, &work)?;
     built.time(device, &work).map(drop)
 }
 
 pub fn kernel(
-    device: &Device,
+    contexts: &Contexts,
     case: &Case,
     plan: &Plan,
     scratch: &mut Scratch,
 ) -> Result<KernelTimes> {
-    let work = Loaded::new(device, (case.workload)(plan.scale))?;
-    // Drivers may put off the upload until a kernel needs it, which must not
-    // count against the first form.
-    work.settle(device)?;
+    let workload = (case.workload)(plan.scale);
+    let mut result = KernelTimes {
+        name: case.name.to_owned(),
+        class: case.class,
+        forms: BTreeMap::new(),
+        first_result: None,
+    };
     let named = Named::plain(case);
-    let mut built = BTreeMap::new();
-
-    let first_result = (plan.cold_builds > 0)
-        .then(|| time_first_result(device, case, &work, plan.cold_builds, &mut built))
-        .transpose()?;
-    for &form in [Form::Unprotected].iter().chain(&plan.forms) {
-        if let Some(folder) = &plan.dump
-            && !matches!(form, Form::Control | Form::Shim)
-        {
-            named.dump(device, form, folder).map_err(blame(form))?;
+    // Contexts share no buffers, so each has an unprotected kernel to compare with.
+    let (budgeted, plain): (Vec<Form>, Vec<Form>) =
+        plan.forms.iter().partition(|&&form| form == Form::Budget);
+    for (device, forms) in [(&contexts.plain, plain), (&contexts.budgeted, budgeted)] {
+        if forms.is_empty() {
+            continue;
         }
-        if form != Form::Control && !built.contains_key(&form) {
-            built.insert(form, named.build(device, form, &work).map_err(blame(form))?);
+        let work = Loaded::new(device, &workload)?;
+        // Drivers may put off the upload until a kernel needs it, which must not
+        // count against the first form.
+        work.settle(device)?;
+
+        let mut built = BTreeMap::new();
+        if plan.cold_builds > 0 && forms.contains(&Form::Shim) {
+            let times = time_first_result(device, case, &work, plan.cold_builds, &mut built)?;
+            result.first_result = Some(times);
+        }
+        for &form in [Form::Unprotected].iter().chain(&forms) {
+            if form != Form::Control && !built.contains_key(&form) {
+                built.insert(form, named.build(device, form, &work).map_err(blame(form))?);
+            }
+        }
+        let control = forms.contains(&Form::Control);
+        result
+            .forms
+            .extend(time_rounds(device, &work, &built, control, plan)?);
+
+        // The map's order puts the unprotected kernel first.
+        for (&form, kernel) in &built {
+            if let Some(folder) = &plan.dump {
+                named
+                    .dump(device, form, kernel, folder)
+                    .map_err(blame(form))?;
+            }
+            check(device, &work, form, kernel, scratch).map_err(blame(form))?;
         }
     }
+    Ok(result)
+}
 
+/// Launches the forms in turn, and pairs the times of each with the unprotected kernel's.
+fn time_rounds(
+    device: &Device,
+    work: &Loaded,
+    built: &BTreeMap<Form, Built>,
+    control: bool,
+    plan: &Plan,
+) -> Result<BTreeMap<Form, Launches>> {
     let mut order: Vec<(Form, &Built)> = built.iter().map(|(&form, built)| (form, built)).collect();
-    if plan.forms.contains(&Form::Control) {
+    if control {
         order.push((Form::Control, &built[&Form::Unprotected]));
     }
-    let mut times = BTreeMap::<Form, Vec<f64>>::new();
-    let mut variant_launches = 0;
+    let mut forms = BTreeMap::<Form, Launches>::new();
+    let mut unprotected = Vec::new();
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..WARM_UP + plan.rounds {
         // Rotation gives each form each place in turn. The shuffle between
@@ -89,33 +124,26 @@ pub fn kernel(
         for &(form, kernel) in &order {
             work.restore(device)?;
             let start = ProcessTime::try_now()?;
-            let mut time = kernel.time(device, &work).map_err(blame(form))?;
+            let mut time = kernel.time(device, work).map_err(blame(form))?;
             if plan.cpu_time {
                 time = start.try_elapsed()?.as_secs_f64() * 1e6;
             }
-            if round >= WARM_UP {
-                times.entry(form).or_default().push(time);
-                variant_launches += usize::from(kernel.ran_variant());
+            if round < WARM_UP {
+                continue;
+            }
+            if form == Form::Unprotected {
+                unprotected.push(time);
+            } else {
+                let launches = forms.entry(form).or_default();
+                launches.times.push(time);
+                launches.variants += usize::from(kernel.ran_variant());
             }
         }
     }
-
-    if let Some(folder) = &plan.dump
-        && let Some(source) = built.values().find_map(Built::variant_source)
-    {
-        named.dump_source(device, "variant", &source, folder)?;
+    for launches in forms.values_mut() {
+        launches.unprotected.clone_from(&unprotected);
     }
-    // The map's order puts the unprotected kernel first.
-    for (&form, kernel) in &built {
-        check(device, &work, form, kernel, scratch).map_err(blame(form))?;
-    }
-    Ok(KernelTimes {
-        name: case.name.to_owned(),
-        class: case.class,
-        times,
-        variant_launches,
-        first_result,
-    })
+    Ok(forms)
 }
 
 /// Times a cold build and first launch, unprotected and through the shim, and
@@ -195,8 +223,11 @@ mod tests {
             cold_builds: 0,
             dump: None,
         };
-        let device = Device::open(DeviceKind::Cpu).expect("these tests need an OpenCL CPU device");
-        kernel(&device, case, &plan, &mut Scratch::default())
+        kernel(&contexts(), case, &plan, &mut Scratch::default())
+    }
+
+    fn contexts() -> Contexts {
+        Contexts::open(DeviceKind::Cpu).expect("these tests need an OpenCL CPU device")
     }
 
     /// Building all four forms of all kernels takes minutes; `overhead run
@@ -206,23 +237,48 @@ mod tests {
         for name in ["saxpy", "image_sharpen", "histogram", "tree_walk"] {
             let case = cases::ALL.iter().find(|case| case.name == name).unwrap();
             let result = run(case, &Form::COMPARED).unwrap_or_else(|e| panic!("{name}: {e}"));
-            assert_eq!(result.times.len(), 5);
-            assert!(result.times.values().all(|times| times.len() == 2));
+            assert!(result.forms.keys().eq(&Form::COMPARED));
+            for launches in result.forms.values() {
+                assert_eq!((launches.times.len(), launches.unprotected.len()), (2, 2));
+            }
         }
     }
 
     #[test]
     fn a_form_that_skips_its_work_is_caught() {
         let idle = Case {
-            baseline: "kernel void vector_add(global float *a, ulong a_size, global float *b,
-                           ulong b_size, global float *c, ulong c_size) {}",
+            source: "kernel void vector_add(global float *a, global float *b, global float *c) {}",
             ..cases::VECTOR_ADD
         };
-        let error = run(&idle, &[Form::Baseline]).err().unwrap().to_string();
+        let device = &contexts().plain;
+        let work = Loaded::new(device, &(idle.workload)(Scale::Tiny)).unwrap();
+        let mut scratch = Scratch::default();
+        let mut verdict = |case, form| {
+            let kernel = Named::plain(case).build(device, form, &work).unwrap();
+            check(device, &work, form, &kernel, &mut scratch)
+        };
+        verdict(&cases::VECTOR_ADD, Form::Unprotected).unwrap();
+        let error = verdict(&idle, Form::Shim).unwrap_err().to_string();
         assert!(
-            error.starts_with("baseline: wrong result in argument 2: element 0 is"),
+            error.starts_with("wrong result in argument 2: element 0 is"),
             "{error}"
         );
+    }
+
+    #[test]
+    fn only_the_budget_form_has_a_budget() {
+        // One work-item goes round 2^25 times.
+        let long = Case {
+            source: "kernel void vector_add(global float *a, global float *b, global float *c) {
+                         size_t i = get_global_id(0);
+                         for (int turn = i ? 0 : 1 << 25; turn >= 0; turn--)
+                             c[i] = a[i] + b[i];
+                     }",
+            ..cases::VECTOR_ADD
+        };
+        run(&long, &[Form::Shim]).unwrap();
+        let error = run(&long, &[Form::Budget]).err().unwrap().to_string();
+        assert!(error.contains("spent its loop budget"), "{error}");
     }
 
     #[test]

@@ -1,12 +1,13 @@
 //! What a run measured, as it is saved in JSON. Every sample is kept, in
-//! microseconds and in the order of the rounds; figures are derived on reading.
+//! microseconds and in the order of the rounds; figures are derived on reading,
+//! and the summaries that a file holds are only for other programs.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::cases::Class;
-use crate::stats::Ratio;
+use crate::stats::{Ratio, geometric_mean, median};
 
 /// A way to run a kernel.
 #[derive(
@@ -19,26 +20,30 @@ pub enum Form {
     Unprotected,
     /// The unprotected kernel again: how far this is from 1 is the noise.
     Control,
-    /// A plain guard on every access.
-    Baseline,
-    /// What `--emit source` prints, straight to the driver.
+    /// What `--emit source` prints for an unknown driver, straight to the driver.
     Emitted,
     /// The author's source, through the shim.
     Shim,
+    /// The same, with a loop budget that it never spends.
+    Budget,
 }
 
 impl Form {
     /// The forms whose time is given over the unprotected kernel's.
-    pub const COMPARED: [Self; 4] = [Self::Control, Self::Baseline, Self::Emitted, Self::Shim];
+    pub const COMPARED: [Self; 4] = [Self::Control, Self::Emitted, Self::Shim, Self::Budget];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Unprotected => "unprotected",
             Self::Control => "control",
-            Self::Baseline => "baseline",
             Self::Emitted => "emitted",
             Self::Shim => "shim",
+            Self::Budget => "budget",
         }
+    }
+
+    pub fn uses_shim(self) -> bool {
+        matches!(self, Self::Shim | Self::Budget)
     }
 }
 
@@ -61,12 +66,27 @@ pub struct Run {
 pub struct KernelTimes {
     pub name: String,
     pub class: Class,
-    /// Device time of each launch.
-    pub times: BTreeMap<Form, Vec<f64>>,
-    /// How many of the shim's timed launches ran a variant.
-    pub variant_launches: usize,
+    pub forms: BTreeMap<Form, Launches>,
     /// Wall time from source to the end of the first launch, with cold caches.
     pub first_result: Option<HostTimes>,
+}
+
+/// The timed launches of one form.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Launches {
+    /// Device time of each.
+    pub times: Vec<f64>,
+    /// That of the unprotected kernel in the same round, on the same buffers.
+    pub unprotected: Vec<f64>,
+    /// How many ran a variant.
+    pub variants: usize,
+}
+
+/// The ratios of one form over a set of kernels.
+#[derive(Serialize)]
+pub struct Summary {
+    pub geometric_mean: f64,
+    pub worst: f64,
 }
 
 /// Host time for one call, each sample being the mean over a batch.
@@ -83,11 +103,43 @@ pub struct HostTimes {
     pub shim: Vec<f64>,
 }
 
+impl Run {
+    /// Each form's summary over the kernels of `class`, or else over all.
+    pub fn summaries(&self, class: Option<Class>) -> BTreeMap<Form, Summary> {
+        let summary = |form| {
+            let ratios: Vec<f64> = (self.kernels.iter())
+                .filter(|kernel| class.is_none_or(|class| kernel.class == class))
+                .filter_map(|kernel| Some(kernel.ratio(form)?.value))
+                .collect();
+            let summary = Summary {
+                geometric_mean: geometric_mean(&ratios)?,
+                worst: ratios.into_iter().reduce(f64::max)?,
+            };
+            Some((form, summary))
+        };
+        Form::COMPARED.into_iter().filter_map(summary).collect()
+    }
+
+    pub fn to_json(&self) -> serde_json::Result<String> {
+        let mut json = serde_json::to_value(self)?;
+        for class in Class::ALL.map(Some).into_iter().chain([None]) {
+            json["summaries"][class.map_or("all", Class::label)] =
+                serde_json::to_value(self.summaries(class))?;
+        }
+        Ok(format!("{json}\n"))
+    }
+}
+
 impl KernelTimes {
     /// The form's time over the unprotected kernel's, if it ran.
     pub fn ratio(&self, form: Form) -> Option<Ratio> {
-        let unprotected = self.times.get(&Form::Unprotected)?;
-        Ratio::of(self.times.get(&form)?, unprotected)
+        let launches = self.forms.get(&form)?;
+        Ratio::of(&launches.times, &launches.unprotected)
+    }
+
+    /// The unprotected kernel's median time.
+    pub fn unprotected(&self) -> Option<f64> {
+        Some(median(&self.forms.values().next()?.unprotected))
     }
 }
 

@@ -39,6 +39,8 @@ impl ShimKernel {
         let event = Event::new();
         self.enqueue(device, work, Events::signal(&event))?;
         device.queue.finish()?;
+        // A spent loop budget shows only in the event.
+        event.wait()?;
         let start = event.profiling_info(PROFILING_COMMAND_START)?;
         Ok(event.profiling_info(PROFILING_COMMAND_END)? - start)
     }

@@ -1,10 +1,8 @@
 //! A run as Markdown. Columns are padded, so it reads in a terminal too.
 
-use std::collections::BTreeSet;
-
 use crate::cases::Class;
-use crate::record::{Form, HostTimes, KernelTimes, Run};
-use crate::stats::{Ratio, geometric_mean, median};
+use crate::record::{Form, HostTimes, KernelTimes, Launches, Run};
+use crate::stats::{Ratio, median};
 
 pub fn markdown(run: &Run) -> String {
     let clock = if run.cpu_time { "; CPU time" } else { "" };
@@ -23,61 +21,52 @@ pub fn markdown(run: &Run) -> String {
 }
 
 fn kernel_table(run: &Run) -> String {
-    let forms: BTreeSet<Form> = (run.kernels.iter())
-        .flat_map(|kernel| kernel.times.keys().copied())
-        .filter(|&form| form != Form::Unprotected)
-        .collect();
+    let forms: Vec<Form> = run.summaries(None).into_keys().collect();
+    let shim_forms = || forms.iter().filter(|form| form.uses_shim());
     let cold = run.kernels.iter().any(|k| k.first_result.is_some());
-    let shim = forms.contains(&Form::Shim);
 
     let mut header = vec!["kernel".to_owned(), "unprotected, ms".to_owned()];
     header.extend(forms.iter().map(|form| form.name().to_owned()));
-    header.extend(shim.then(|| "shim ran".to_owned()));
+    header.extend(shim_forms().map(|form| format!("{} ran", form.name())));
     header.extend(cold.then(|| "first result".to_owned()));
     let mut rows = vec![header];
 
     for class in Class::ALL {
-        let kernels: Vec<_> = run.kernels.iter().filter(|k| k.class == class).collect();
-        for kernel in &kernels {
-            let time = kernel.times.get(&Form::Unprotected).map(|t| median(t));
-            let mut row = vec![kernel.name.clone(), number(time.map(|us| us / 1e3))];
+        for kernel in run.kernels.iter().filter(|kernel| kernel.class == class) {
+            let milliseconds = kernel.unprotected().map(|us| us / 1e3);
+            let mut row = vec![kernel.name.clone(), number(milliseconds)];
             row.extend(forms.iter().map(|&form| with_spread(kernel.ratio(form))));
-            row.extend(shim.then(|| shim_ran(kernel, run.rounds)));
+            row.extend(
+                shim_forms().map(|form| kernel.forms.get(form).map_or_else(String::new, what_ran)),
+            );
             row.extend(cold.then(|| number(first_result(kernel))));
             rows.push(row);
         }
-        let label = class.label();
-        let mean = format!("**{label}: geometric mean**");
-        rows.extend(summary(mean, &kernels, &forms, geometric_mean));
-        let worst = |ratios: &[f64]| ratios.iter().copied().reduce(f64::max);
-        let name = format!("**{label}: worst**");
-        rows.extend(summary(name, &kernels, &forms, worst));
+        rows.extend(summary_rows(run, Some(class)));
     }
-    let all: Vec<_> = run.kernels.iter().collect();
-    let name = "**all: geometric mean**".to_owned();
-    rows.extend(summary(name, &all, &forms, geometric_mean));
+    rows.extend(summary_rows(run, None));
     layout(&rows)
 }
 
-fn summary(
-    name: String,
-    kernels: &[&KernelTimes],
-    forms: &BTreeSet<Form>,
-    combine: fn(&[f64]) -> Option<f64>,
-) -> Option<Vec<String>> {
-    let mut row = vec![name, String::new()];
-    for &form in forms {
-        let ratios = kernels.iter().filter_map(|kernel| kernel.ratio(form));
-        let values: Vec<f64> = ratios.map(|ratio| ratio.value).collect();
-        row.push(format!("**{:.3}**", combine(&values)?));
+fn summary_rows(run: &Run, class: Option<Class>) -> Vec<Vec<String>> {
+    let summaries = run.summaries(class);
+    if summaries.is_empty() {
+        return Vec::new();
     }
-    Some(row)
+    let label = class.map_or("all", Class::label);
+    let mut mean = vec![format!("**{label}: geometric mean**"), String::new()];
+    let mut worst = vec![format!("**{label}: worst**"), String::new()];
+    for summary in summaries.values() {
+        mean.push(format!("**{:.3}**", summary.geometric_mean));
+        worst.push(format!("**{:.3}**", summary.worst));
+    }
+    vec![mean, worst]
 }
 
-fn shim_ran(kernel: &KernelTimes, rounds: usize) -> String {
-    match kernel.variant_launches {
-        0 => "emitted".to_owned(),
-        all if all == rounds => "variant".to_owned(),
+fn what_ran(launches: &Launches) -> String {
+    match launches.variants {
+        0 => "fallback".to_owned(),
+        all if all == launches.times.len() => "variant".to_owned(),
         some => format!("variant in {some}"),
     }
 }
@@ -157,16 +146,16 @@ pub fn layout(rows: &[Vec<String>]) -> String {
 mod tests {
     use super::*;
 
-    fn kernel(name: &str, shim: f64, variant_launches: usize) -> KernelTimes {
+    fn kernel(name: &str, class: Class, shim: f64, variants: usize) -> KernelTimes {
+        let launches = Launches {
+            times: vec![shim; 5],
+            unprotected: vec![2000.0; 5],
+            variants,
+        };
         KernelTimes {
             name: name.to_owned(),
-            class: Class::Regular,
-            times: [
-                (Form::Unprotected, vec![2000.0; 5]),
-                (Form::Shim, vec![shim; 5]),
-            ]
-            .into(),
-            variant_launches,
+            class,
+            forms: [(Form::Shim, launches)].into(),
             first_result: None,
         }
     }
@@ -178,11 +167,18 @@ mod tests {
             driver: "1.0".to_owned(),
             rounds: 5,
             cpu_time: false,
-            kernels: vec![kernel("free", 2000.0, 5), kernel("slow", 8000.0, 0)],
+            kernels: vec![
+                kernel("free", Class::Regular, 2000.0, 5),
+                kernel("slow", Class::Regular, 8000.0, 0),
+                kernel("fast", Class::Barriers, 500.0, 5),
+            ],
             enqueue: None,
             failures: vec!["broken: no build".to_owned()],
         };
-        let saved = serde_json::to_string(&run).unwrap();
+        let saved = run.to_json().unwrap();
+        let json: serde_json::Value = serde_json::from_str(&saved).unwrap();
+        assert_eq!(json["summaries"]["barriers"]["shim"]["worst"], 0.25);
+        assert_eq!(json["summaries"]["all"]["shim"]["worst"], 4.0);
         assert_eq!(
             markdown(&serde_json::from_str(&saved).unwrap()),
             "\
@@ -190,13 +186,17 @@ mod tests {
 
 Driver 1.0; 5 rounds.
 
-| kernel                      | unprotected, ms |       shim | shim ran |
-| --------------------------- | --------------: | ---------: | -------: |
-| free                        |            2.00 | 1.00 ±0.00 |  variant |
-| slow                        |            2.00 | 4.00 ±0.00 |  emitted |
-| **regular: geometric mean** |                 |  **2.000** |          |
-| **regular: worst**          |                 |  **4.000** |          |
-| **all: geometric mean**     |                 |  **2.000** |          |
+| kernel                       | unprotected, ms |       shim | shim ran |
+| ---------------------------- | --------------: | ---------: | -------: |
+| fast                         |            2.00 | 0.25 ±0.00 |  variant |
+| **barriers: geometric mean** |                 |  **0.250** |          |
+| **barriers: worst**          |                 |  **0.250** |          |
+| free                         |            2.00 | 1.00 ±0.00 |  variant |
+| slow                         |            2.00 | 4.00 ±0.00 | fallback |
+| **regular: geometric mean**  |                 |  **2.000** |          |
+| **regular: worst**           |                 |  **4.000** |          |
+| **all: geometric mean**      |                 |  **1.000** |          |
+| **all: worst**               |                 |  **4.000** |          |
 
 **Failed, and left out above:** broken: no build
 "

@@ -5,6 +5,7 @@ use crate::workload::{Arg, Noise, Scale, Workload};
 
 const CELLS: Noise = Noise(5);
 const MASK: Noise = Noise(6);
+const POWER: Noise = Noise(15);
 
 /// The index of the cell `step` away from cell `at`, stopping at the edges.
 fn neighbour<const N: usize>(size: [usize; N], at: usize, step: [isize; N]) -> usize {
@@ -33,6 +34,38 @@ pub fn stencil_2d(scale: Scale) -> Workload {
         Arg::Float(rate),
     ];
     Workload::new(size, [32, 8], args)
+}
+
+pub fn hotspot(scale: Scale) -> Workload {
+    const SIDE: usize = 16;
+    const STEPS: usize = 3;
+    const COUPLING: f32 = 0.15;
+    const COOLING: f32 = 0.05;
+    const AMBIENT: f32 = 0.5;
+
+    fn heat(size: [usize; 2], at: usize, steps: usize) -> f32 {
+        if steps == 0 {
+            return CELLS.unit(at);
+        }
+        let own = heat(size, at, steps - 1);
+        let around = [[-1, 0], [1, 0], [0, -1], [0, 1]]
+            .map(|step| heat(size, neighbour(size, at, step), steps - 1) - own);
+        own + COUPLING * around.iter().sum::<f32>() + COOLING * (POWER.unit(at) + AMBIENT - own)
+    }
+
+    let size @ [cols, rows] = scale.pick([37, 21], [512, 384], [4096, 3072]);
+    let args = vec![
+        Arg::int(STEPS),
+        POWER.floats(cols * rows),
+        CELLS.floats(cols * rows),
+        Arg::output(cols * rows, move |at| heat(size, at, STEPS)),
+        Arg::int(cols),
+        Arg::int(rows),
+        Arg::Float(COUPLING),
+        Arg::Float(COOLING),
+    ];
+    let items = size.map(|cells| cells.div_ceil(SIDE - 2 * STEPS) * SIDE);
+    Workload::new(items, [SIDE, SIDE], args)
 }
 
 pub fn stencil_3d(scale: Scale) -> Workload {

@@ -40,23 +40,30 @@ impl Pattern {
 
 pub fn sparse_product(scale: Scale) -> Workload {
     let rows = scale.pick(100, 150_001, 2_500_001);
-    let pattern = Pattern {
-        rows,
-        mean_length: 16,
-    };
+    Workload::new([rows], [128], matrix_times_vector(rows, 16))
+}
+
+pub fn sparse_rows(scale: Scale) -> Workload {
+    const GROUP: usize = 64;
+    let rows = scale.pick(20, 8001, 300_001);
+    Workload::new([rows * GROUP], [GROUP], matrix_times_vector(rows, 150))
+}
+
+/// The number of rows, a sparse matrix in three buffers, a vector and their product.
+fn matrix_times_vector(rows: usize, mean_length: usize) -> Vec<Arg> {
+    let pattern = Pattern { rows, mean_length };
     let y = Arg::output(rows, move |row| {
         let term = |entry| VALUES.unit(entry) * TABLE.unit(pattern.column(entry));
         pattern.row(row).map(term).sum::<f32>()
     });
-    let args = vec![
+    vec![
         Arg::int(rows),
         Arg::input(rows + 1, |row| pattern.start(row) as i32),
         pattern.columns(),
         VALUES.floats(pattern.start(rows)),
         TABLE.floats(rows),
         y,
-    ];
-    Workload::new([rows], [128], args)
+    ]
 }
 
 pub fn histogram(scale: Scale) -> Workload {
@@ -199,4 +206,49 @@ pub fn tree_walk(scale: Scale) -> Workload {
         Arg::int(queries),
     ];
     Workload::new([queries], [128], args)
+}
+
+pub fn btree_search(scale: Scale) -> Workload {
+    const ORDER: usize = 256;
+    const SLOTS: usize = ORDER + 1;
+    const NODE: usize = 1 + 2 * SLOTS;
+    /// Record `r` has the key `r * SPACING`, so some queries find nothing.
+    const SPACING: usize = 2;
+    // Two levels above the leaves, stored level by level. Each node has `fan` children.
+    let (fan, queries) = scale.pick((3usize, 20), (32, 4000), (128, 200_000));
+    let (first_leaf, records) = (1 + fan, fan.pow(3));
+    let node_count = first_leaf + fan * fan;
+    let nodes = Arg::input(node_count * NODE, |at| {
+        let node = at / NODE;
+        // The first record below this node, the records below each child, and its first child.
+        let (first, span, child) = match node.checked_sub(first_leaf) {
+            Some(leaf) => (leaf * fan, 1, leaf * fan),
+            None if node == 0 => (0, fan * fan, 1),
+            None => ((node - 1) * fan * fan, fan, 1 + node * fan),
+        };
+        match (at % NODE).checked_sub(1).map(|i| (i / SLOTS, i % SLOTS)) {
+            None => fan as i32,
+            Some((_, slot)) if slot >= fan => i32::MAX,
+            Some((0, slot)) => ((first + slot * span) * SPACING) as i32,
+            Some((_, slot)) => (child + slot) as i32,
+        }
+    });
+    let value = |record| VALUES.below(record, 1 << 30) as i32;
+    let query = move |id| INDICES.below(id, records * SPACING);
+    let leaf = move |id| (first_leaf + query(id) / SPACING / fan) as i32;
+    let answer = move |id| match query(id) % SPACING {
+        0 => value(query(id) / SPACING),
+        _ => -1,
+    };
+    let args = vec![
+        Arg::Int(2),
+        nodes,
+        Arg::int(node_count),
+        Arg::input(records, value),
+        Arg::updated(queries, |_| 0, leaf),
+        Arg::updated(queries, |_| 0, leaf),
+        Arg::input(queries, |id| query(id) as i32),
+        Arg::updated(queries, |_| -1, answer),
+    ];
+    Workload::new([queries * ORDER], [ORDER], args)
 }

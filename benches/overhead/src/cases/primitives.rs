@@ -45,6 +45,20 @@ pub fn bitonic_step(scale: Scale) -> Workload {
     Workload::new([n], [GROUP], vec![keys, Arg::uint(stride), Arg::uint(run)])
 }
 
+pub fn bitonic_local(scale: Scale) -> Workload {
+    let n = scale.pick(1024, 64 << 10, 12 << 20);
+    let mut sorted: Vec<u32> = (0..n).map(|i| DATA.bits(i)).collect();
+    sorted
+        .chunks_mut(2 * GROUP)
+        .for_each(<[u32]>::sort_unstable);
+    let keys = Arg::input(n, |i| DATA.bits(i));
+    Workload::new(
+        [n / 2],
+        [GROUP],
+        vec![keys, Arg::output(n, move |i| sorted[i])],
+    )
+}
+
 pub fn fft_step(scale: Scale) -> Workload {
     let (points, span) = scale.pick((1024, 16), (256 << 10, 256), (32 << 20, 256));
     let point = |i: usize| [DATA.unit(2 * i), DATA.unit(2 * i + 1)];

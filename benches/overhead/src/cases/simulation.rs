@@ -8,6 +8,19 @@ const STATE: Noise = Noise(8);
 
 pub fn nbody(scale: Scale) -> Workload {
     let count = scale.pick(100, 1000, 24_000);
+    Workload::new([count], [64], bodies(count))
+}
+
+pub fn nbody_tiled(scale: Scale) -> Workload {
+    const GROUP: usize = 128;
+    let count = GROUP * scale.pick(2, 8, 192);
+    let mut args = bodies(count);
+    args.push(Arg::Local(16 * GROUP));
+    Workload::new([count], [GROUP], args)
+}
+
+/// Bodies, their accelerations, their number and the softening.
+fn bodies(count: usize) -> Vec<Arg> {
     let softening = 0.01;
     let body = move |at| STATE.unit(at) / if at % 4 == 3 { count as f32 } else { 1.0 };
     let acceleration = Arg::output(4 * count, move |at| {
@@ -22,13 +35,12 @@ pub fn nbody(scale: Scale) -> Workload {
         });
         pulls.sum::<f32>()
     });
-    let args = vec![
+    vec![
         Arg::input(4 * count, body),
         acceleration,
         Arg::int(count),
         Arg::Float(softening),
-    ];
-    Workload::new([count], [64], args)
+    ]
 }
 
 pub fn particles(scale: Scale) -> Workload {
