@@ -1,8 +1,9 @@
 //! What one root's objects and pending commands hold, counted against the embedder's limit.
 //!
 //! CPU drivers allocate until the system kills the process, so the shim counts for itself. The
-//! page's *data* is counted exactly. *Overhead*, which is what the shim, the driver and a binding
-//! keep for each object and command, is estimated. Without a limit nothing here is counted.
+//! page's *data*, in buffers and images, is counted exactly, and so are pending transfers.
+//! *Overhead*, which is what the shim, the driver and a binding keep for each object and command,
+//! is estimated. Without a limit nothing here is counted.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -16,46 +17,59 @@ use crate::event::Progress;
 use crate::memory::Storage;
 use crate::object::lock;
 
-/// Overhead that is not counted, so that a page with few objects can fill the limit with data.
-const FREE_OVERHEAD: u64 = 8 << 20;
+/// Room beyond the limit for all but data, so that a modest page can fill the limit with data.
+const FREE_ROOM: u64 = 8 << 20;
 
 /// The bytes that an object or a command holds.
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {
     data: usize,
+    /// Copies of data on their way, which may use the free room too.
+    transit: usize,
     overhead: usize,
 }
 
 impl Cost {
     /// A memory object, sampler, event, command or callback.
     pub(crate) const OBJECT: Self = Self::overhead(2 << 10);
+    pub(crate) const QUEUE: Self = Self::overhead(16 << 10);
     pub(crate) const CONTEXT: Self = Self::overhead(64 << 10);
 
     const fn overhead(overhead: usize) -> Self {
-        Self { data: 0, overhead }
+        Self {
+            data: 0,
+            transit: 0,
+            overhead,
+        }
     }
 
-    /// A program, which keeps its text as given, as decoded, and as an index of lines.
-    pub(crate) fn program(text: &str) -> Self {
+    /// A source or build options, which are kept as given, as decoded, and in parts.
+    pub(crate) fn text(text: &str) -> Self {
         Self::OBJECT.plus_overhead(3 * text.len())
     }
 
     /// What is kept of an accepted program, here and in the driver, by the text that it became.
     pub(crate) fn build(rewritten: &str) -> Self {
-        Self::overhead(256 << 10).plus_overhead(16 * rewritten.len())
+        Self::overhead(512 << 10).plus_overhead(8 * rewritten.len())
     }
 
+    /// A kernel, whose table of recent launches is the most of it.
     pub(crate) fn kernel(parameters: usize) -> Self {
-        Self::overhead(8 << 10).plus_overhead(512 * parameters)
+        Self::overhead(32 << 10).plus_overhead(4096 * parameters)
     }
 
     /// With the entries of a wait list, each of which links two commands.
     pub(crate) fn plus_waits(self, count: usize) -> Self {
-        self.plus_overhead(64 * count)
+        self.plus_overhead(128 * count)
     }
 
     pub(crate) fn plus_data(mut self, bytes: usize) -> Self {
         self.data = self.data.saturating_add(bytes);
+        self
+    }
+
+    pub(crate) fn plus_transit(mut self, bytes: usize) -> Self {
+        self.transit = self.transit.saturating_add(bytes);
         self
     }
 
@@ -117,7 +131,7 @@ type Sequence = VecDeque<(Arc<Progress>, Bill)>;
 pub(crate) struct Budget {
     limit: u64,
     data: Allowance,
-    data_and_overhead: Allowance,
+    everything: Allowance,
     pending: Mutex<FxHashMap<u64, Sequence>>,
 }
 
@@ -126,28 +140,24 @@ impl Budget {
         Self {
             limit,
             data: Allowance::new(limit),
-            data_and_overhead: Allowance::new(limit.saturating_add(FREE_OVERHEAD)),
+            everything: Allowance::new(limit.saturating_add(FREE_ROOM)),
             pending: Mutex::default(),
         }
     }
 
     /// Counts `cost`, which is that of `what`.
     pub(crate) fn charge(&self, what: &str, cost: Cost) -> Result<Receipt> {
-        let all = cost.data.saturating_add(cost.overhead);
-        let take = || {
-            Some([
-                self.data.take(cost.data)?,
-                self.data_and_overhead.take(all)?,
-            ])
-        };
+        let contents = cost.data.saturating_add(cost.transit);
+        let all = contents.saturating_add(cost.overhead);
+        let take = || Some([self.data.take(cost.data)?, self.everything.take(all)?]);
         let charges = take().or_else(|| {
             self.sweep();
             take()
         });
         let charges = charges.ok_or_else(|| {
-            let (kind, bytes) = match cost.data {
+            let (kind, bytes) = match contents {
                 0 => (ErrorKind::OutOfHostMemory, cost.overhead),
-                data => (ErrorKind::MemObjectAllocationFailure, data),
+                _ => (ErrorKind::MemObjectAllocationFailure, contents),
             };
             let message = format!(
                 "{what} of {bytes} bytes would exceed the embedder's limit on memory ({} bytes); \
@@ -164,6 +174,12 @@ impl Budget {
     /// Keeps `bill` until `command` has ended. Commands with one `sequence` end in order.
     pub(crate) fn defer(&self, sequence: u64, command: Arc<Progress>, bill: Bill) {
         let mut pending = lock(&self.pending);
+        if pending.len() == pending.capacity() {
+            sweep(&mut pending);
+            // At least half is left free, so that a sweep costs a constant per command.
+            let unfinished = pending.len();
+            pending.reserve(unfinished + 1);
+        }
         let sequence = pending.entry(sequence).or_default();
         drop_ended(sequence, Progress::status);
         sequence.push_back((command, bill));
@@ -172,11 +188,15 @@ impl Budget {
     /// Gives back what ended commands held. The driver is asked, and not waited for to call back,
     /// so a page that has seen a command end can count on its room.
     pub(crate) fn sweep(&self) {
-        lock(&self.pending).retain(|_, sequence| {
-            drop_ended(sequence, Progress::poll);
-            !sequence.is_empty()
-        });
+        sweep(&mut lock(&self.pending));
     }
+}
+
+fn sweep(pending: &mut FxHashMap<u64, Sequence>) {
+    pending.retain(|_, sequence| {
+        drop_ended(sequence, Progress::poll);
+        !sequence.is_empty()
+    });
 }
 
 fn drop_ended(sequence: &mut Sequence, status: fn(&Progress) -> i32) {

@@ -141,10 +141,15 @@ impl Context {
 
     /// The formats that images with `flags` can have, as descriptors whose sizes are zero.
     pub fn supported_image_formats(&self, flags: MemFlags) -> Result<Vec<ImageDescriptor>> {
+        let works = |format: &ImageDescriptor| {
+            self.members()
+                .iter()
+                .all(|member| !member.hardware.mishandles(format))
+        };
         let formats = self.raw()?.image_formats(flags)?.into_iter();
         Ok(formats
             .map(|(order, kind)| ImageDescriptor::new(0, 0).format(order, kind))
-            .filter(|descriptor| descriptor.pixel_size().is_some())
+            .filter(|format| format.pixel_size().is_some() && works(format))
             .collect())
     }
 
@@ -180,7 +185,7 @@ impl Context {
     /// An event whose status the host sets.
     pub fn create_user_event(&self) -> Result<UserEvent> {
         self.raw()?;
-        Ok(UserEvent::new(self))
+        UserEvent::new(self)
     }
 
     /// The devices of this context.

@@ -35,13 +35,16 @@ impl Device {
     /// Answers one of the `DEVICE_*` queries of [`consts`](crate::consts), or `DRIVER_VERSION`.
     ///
     /// Until `WEBCL_system_info` is enabled, details that identify the machine are fixed or
-    /// rounded. The queries of `KHR_fp16` and `KHR_fp64` give 0 until they are enabled.
+    /// rounded. The queries of `KHR_fp16` and `KHR_fp64` give 0 until they, or it, are enabled.
     pub fn info(&self, name: u32) -> Result<Info> {
         let (hardware, enabled) = (self.hardware(), self.enabled());
         let unmasked = enabled.has(Extension::SystemInfo);
         let text = || unmasked.then(|| hardware.text(name));
         let number_if = |shown: bool| if shown { hardware.number(name) } else { 0 };
-        let (fp16, fp64) = (enabled.has(Extension::Fp16), enabled.has(Extension::Fp64));
+        let (fp16, fp64) = (
+            unmasked || enabled.has(Extension::Fp16),
+            unmasked || enabled.has(Extension::Fp64),
+        );
         Ok(match name {
             DEVICE_PROFILE => Info::String(prefixed(PROFILE, text())),
             DEVICE_VERSION => Info::String(prefixed(VERSION, text())),
@@ -51,7 +54,9 @@ impl Device {
             }
             DEVICE_VENDOR => Info::String(text().unwrap_or_else(|| VENDOR.into())),
             DRIVER_VERSION => Info::String(text().unwrap_or_else(|| "1.0".into())),
-            DEVICE_EXTENSIONS => Info::String(self.supported_extensions().join(" ")),
+            DEVICE_EXTENSIONS => {
+                Info::String(prefixed(&self.supported_extensions().join(" "), text()))
+            }
             DEVICE_PLATFORM => Info::Platform(self.platform.clone()),
             DEVICE_TYPE => Info::number(hardware.kind),
 

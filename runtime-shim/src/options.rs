@@ -57,8 +57,9 @@ impl Options {
         self
     }
 
-    /// Bounds the bytes that all unreleased buffers and images hold together. Whatever is set
-    /// here, those of one context never exceed its devices' memory.
+    /// Bounds the bytes that buffers and images hold together. Pending transfers, and what is kept
+    /// for each object and command, count too, beyond their first 8 MiB. Whatever is set here,
+    /// the buffers and images of one context never exceed its devices' memory.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = bytes;
         self

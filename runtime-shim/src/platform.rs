@@ -59,7 +59,7 @@ impl Platform {
             PLATFORM_VERSION => prefixed(VERSION, real()),
             PLATFORM_NAME => real().unwrap_or_else(|| "WebCL platform".into()),
             PLATFORM_VENDOR => real().unwrap_or_else(|| VENDOR.into()),
-            PLATFORM_EXTENSIONS => self.supported_extensions().join(" "),
+            PLATFORM_EXTENSIONS => prefixed(&self.supported_extensions().join(" "), real()),
             _ => return Err(unknown_query("a platform", name)),
         }))
     }

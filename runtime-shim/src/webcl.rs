@@ -144,6 +144,9 @@ impl WebCl {
     /// Releases every context of this root, and everything made from them.
     pub fn release_all(&self) {
         self.0.contexts.release_all();
+        if let Some(budget) = self.budget() {
+            budget.sweep();
+        }
     }
 
     fn supported(&self) -> Extensions {

@@ -44,12 +44,12 @@ impl Drop for Staging {
 
 /// A read into memory of its own.
 pub(crate) struct Download {
-    event: Event,
+    event: Arc<Event>,
     staging: Arc<Staging>,
 }
 
 impl Download {
-    pub(crate) fn event(&self) -> &Event {
+    pub(crate) fn event(&self) -> &Arc<Event> {
         &self.event
     }
 
@@ -57,6 +57,15 @@ impl Download {
     pub(crate) fn bytes(&self) -> Option<&[u8]> {
         // SAFETY: the command was the only writer, and it is complete.
         (self.event.status() == COMPLETE).then(|| unsafe { self.staging.0.as_ref() })
+    }
+}
+
+/// The buffer that a copy must go through, if any. Within one buffer, drivers refuse differing
+/// pitches and guess at overlap.
+pub(crate) fn scratch_for_copy((src, from): Located<'_>, dst: &Mem) -> Option<Layout> {
+    match from {
+        Place::Buffer(shape) if src.0 == dst.0 && !shape.is_one_row() => Some(shape.packed()),
+        _ => None,
     }
 }
 
@@ -75,7 +84,10 @@ impl Queue {
         // until that is complete.
         let event = unsafe { self.read((mem, place), staging.0.as_ptr().cast(), &packed, waits) }?;
         self.keep_for(&event, Arc::clone(&staging));
-        Ok(Download { event, staging })
+        Ok(Download {
+            event: Arc::new(event),
+            staging,
+        })
     }
 
     /// Starts writing the part `host` of `data` to `place`.
@@ -247,13 +259,9 @@ impl Queue {
         (dst, to): Located<'_>,
         waits: &WaitList<'_>,
     ) -> Result<Event> {
-        if let Place::Buffer(shape) = from
-            && src.0 == dst.0
-            && !shape.is_one_row()
-        {
-            // Within one buffer, drivers refuse differing pitches and guess at overlap.
-            let scratch = src.scratch(shape.packed().end())?;
-            let between = (&scratch, Place::Buffer(shape.packed()));
+        if let Some(packed) = scratch_for_copy((src, from), dst) {
+            let scratch = src.scratch(packed.end())?;
+            let between = (&scratch, Place::Buffer(packed));
             let filled = self.copy((src, from), between, waits)?;
             return self.copy(between, (dst, to), &WaitList::of(&filled));
         }

@@ -6,7 +6,7 @@ use opencl3::types::{cl_buffer_region, cl_context, cl_image_desc, cl_image_forma
 use opencl3::{command_queue as cl_queue, memory as cl};
 
 use super::{Context, Device, Event, Queue, failed, handle, number};
-use crate::consts::{IMAGE_ELEMENT_SIZE, MEM_CONTEXT};
+use crate::consts::{DEVICE_VERSION, DRIVER_VERSION, IMAGE_ELEMENT_SIZE, MEM_CONTEXT};
 use crate::error::{Result, ensure};
 use crate::{ChannelOrder, ChannelType, DeviceType, ImageDescriptor, MemFlags};
 
@@ -159,6 +159,24 @@ impl Context {
             Some((order, format.image_channel_data_type.try_into().ok()?))
         };
         Ok(formats.iter().filter_map(known).collect())
+    }
+}
+
+impl Device {
+    /// Whether the driver lists `format`, and yet kernels cannot use it. Before version 7, PoCL
+    /// reads a constant from an image with one channel of halves, and loses what is written to it.
+    pub(crate) fn mishandles(&self, format: &ImageDescriptor) -> bool {
+        let major = || {
+            self.text(DRIVER_VERSION)
+                .split('.')
+                .next()?
+                .parse::<u32>()
+                .ok()
+        };
+        matches!(format.channel_order, ChannelOrder::R | ChannelOrder::A)
+            && format.channel_type == ChannelType::HalfFloat
+            && self.text(DEVICE_VERSION).to_lowercase().contains("pocl")
+            && major() < Some(7)
     }
 }
 

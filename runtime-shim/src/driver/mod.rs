@@ -18,7 +18,7 @@ use std::ptr;
 use opencl3::context::context as cl_context;
 use opencl3::{command_queue as cl_queue, event as cl_event};
 
-pub(crate) use self::commands::{Download, Place};
+pub(crate) use self::commands::{Download, Place, scratch_for_copy};
 pub(crate) use self::exit::guard_thread;
 pub(crate) use self::hardware::{Device, Platform, platforms};
 pub(crate) use self::kernel::{Grid, Kernel, Program};

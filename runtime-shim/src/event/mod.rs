@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 pub(crate) use self::progress::{DEPENDENCY_FAILED, Progress, Stage, Submitted, Work};
 pub use self::user::UserEvent;
+use crate::budget::{Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::consts::*;
 use crate::error::{Result, ensure, error};
@@ -27,7 +28,10 @@ struct Inner {
 
 enum State {
     Empty,
-    Populated(Command),
+    Populated(
+        Command,
+        #[expect(dead_code, reason = "kept for its `Drop`")] Receipt,
+    ),
     Released,
 }
 
@@ -70,7 +74,7 @@ impl<'a> Events<'a> {
 impl Release for Inner {
     fn release(&self) {
         let state = std::mem::replace(&mut *lock(&self.state), State::Released);
-        if let State::Populated(command) = state
+        if let State::Populated(command, _) = state
             && command.progress.is_user_event()
         {
             // Nobody can set it now, and what waits for it must not wait for ever.
@@ -82,7 +86,7 @@ impl Release for Inner {
     }
 
     fn goes_last(&self) -> bool {
-        matches!(&*lock(&self.state), State::Populated(command) if command.progress.is_user_event())
+        matches!(&*lock(&self.state), State::Populated(command, _) if command.progress.is_user_event())
     }
 }
 
@@ -173,8 +177,12 @@ impl Event {
             InvalidValue,
             "commandExecCallbackType is {status}, and must be COMPLETE"
         );
-        let event = self.clone();
+        let (event, receipt) = (
+            self.clone(),
+            command.context.charge("a callback", Cost::OBJECT)?,
+        );
         command.progress.when_ended(Box::new(move || {
+            drop(receipt);
             if !event.is_released() {
                 callback(&event);
             }
@@ -194,7 +202,7 @@ impl Event {
 
     fn command(&self) -> Result<Command> {
         match &*lock(&self.0.state) {
-            State::Populated(command) => Ok(command.clone()),
+            State::Populated(command, _) => Ok(command.clone()),
             State::Empty => Err(error!(
                 InvalidEvent,
                 "the event has not been populated by a command"
@@ -203,12 +211,16 @@ impl Event {
         }
     }
 
-    /// Reserves this event, which must be empty, for one command.
-    pub(crate) fn claim(&self) -> Result<Claim<'_>> {
+    /// Reserves this event, which must be empty, for one command of `context`.
+    pub(crate) fn claim(&self, context: &Context) -> Result<Claim<'_>> {
         let state = lock(&self.0.state);
         match *state {
-            State::Empty => Ok(Claim { event: self, state }),
-            State::Populated(_) => Err(error!(
+            State::Empty => Ok(Claim {
+                event: self,
+                state,
+                receipt: context.charge("an event", Cost::OBJECT)?,
+            }),
+            State::Populated(..) => Err(error!(
                 InvalidEvent,
                 "the event is populated already; each command needs a new one"
             )),
@@ -221,12 +233,13 @@ impl Event {
 pub(crate) struct Claim<'a> {
     event: &'a Event,
     state: MutexGuard<'a, State>,
+    receipt: Receipt,
 }
 
 impl Claim<'_> {
     pub(crate) fn populate(mut self, command: Command) {
         command.context.adopt(&self.event.0);
-        *self.state = State::Populated(command);
+        *self.state = State::Populated(command, self.receipt);
     }
 }
 
@@ -289,6 +302,12 @@ pub(crate) fn when_all_ended(
 ) -> Result<()> {
     let list = resolve_not_empty(events)?;
     outcome_of_all(&list)?;
+    let cost = Cost::OBJECT.plus_waits(list.len());
+    let receipt = events[0].command()?.context.charge("a callback", cost)?;
+    let callback = move |outcome| {
+        drop(receipt);
+        callback(outcome);
+    };
     // Each event's task owns a share, and the last of them to run gets the whole.
     let shared = Arc::new(Mutex::new((callback, events.to_vec(), list.clone())));
     for (progress, share) in list.iter().zip(vec![shared; list.len()]) {

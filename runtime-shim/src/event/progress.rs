@@ -18,7 +18,8 @@ pub(crate) const DEPENDENCY_FAILED: i32 = -14;
 /// What the driver was given for one command.
 pub(crate) enum Work {
     Plain(driver::Event),
-    Read(driver::Download),
+    /// Only the [`PendingRead`](crate::PendingRead) has the bytes, so an event does not keep them.
+    Read(Arc<driver::Event>),
     /// A launch, and the read of its status buffer that follows it.
     Reporting {
         launch: driver::Event,
@@ -39,10 +40,8 @@ impl Submitted {
     pub(crate) fn last_event(&self) -> &driver::Event {
         match &self.work {
             Work::Plain(event) => event,
-            Work::Read(download)
-            | Work::Reporting {
-                status: download, ..
-            } => download.event(),
+            Work::Read(event) => event,
+            Work::Reporting { status, .. } => status.event(),
         }
     }
 

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Command, DEPENDENCY_FAILED, Event, Inner, Progress, State};
 use crate::Context;
+use crate::budget::Cost;
 use crate::consts::{COMMAND_USER, COMPLETE};
 use crate::error::{Result, ensure};
 use crate::object::{identity, next_id};
@@ -21,7 +22,8 @@ struct Setter {
 }
 
 impl UserEvent {
-    pub(crate) fn new(context: &Context) -> Self {
+    pub(crate) fn new(context: &Context) -> Result<Self> {
+        let receipt = context.charge("a user event", Cost::OBJECT)?;
         let command = Command {
             context: context.clone(),
             queue: None,
@@ -30,12 +32,12 @@ impl UserEvent {
         };
         let inner = Arc::new(Inner {
             id: next_id(),
-            state: Mutex::new(State::Populated(command)),
+            state: Mutex::new(State::Populated(command, receipt)),
         });
         context.adopt(&inner);
-        Self(Arc::new(Setter {
+        Ok(Self(Arc::new(Setter {
             event: Event(inner),
-        }))
+        })))
     }
 
     /// Sets the status, once. `COMPLETE` lets the commands that wait for this event start; a

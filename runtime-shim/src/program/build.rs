@@ -19,6 +19,7 @@ pub(super) struct Job {
     members: Vec<usize>,
     options: BuildOptions,
     purpose: Purpose,
+    _receipt: Receipt,
 }
 
 impl Program {
@@ -38,6 +39,9 @@ impl Program {
                 .map(|device| self.context().position(device))
                 .collect::<Result<_>>()?,
         };
+        let receipt = self
+            .context()
+            .charge("an options string", Cost::text(text))?;
         let options = BuildOptions::parse(text, purpose)?;
         let mut state = lock(&live.state);
         ensure!(
@@ -57,7 +61,7 @@ impl Program {
             build.busy = Some(purpose);
             if purpose == Purpose::Build {
                 (build.options, build.verdict, build.executable) = (text.to_owned(), None, None);
-                build.receipt = Receipt::default();
+                (build.options_receipt, build.receipt) = (receipt.clone(), Receipt::default());
             }
         }
         drop(state);
@@ -67,6 +71,7 @@ impl Program {
             members,
             options,
             purpose,
+            _receipt: receipt,
         })
     }
 }

@@ -59,6 +59,7 @@ struct State {
 struct Build {
     busy: Option<Purpose>,
     options: String,
+    options_receipt: Receipt,
     verdict: Option<Verdict>,
     executable: Option<Arc<Executable>>,
     /// For `verdict` and `executable`.
@@ -84,7 +85,7 @@ impl Program {
         ensure!(!text.is_empty(), InvalidValue, "source is empty");
         let builds = vec![Build::default(); context.members().len()];
         let live = Slot::new(Live {
-            _receipt: context.charge("a program", Cost::program(text))?,
+            _receipt: context.charge("a program", Cost::text(text))?,
             text: text.to_owned(),
             source: Source::new(name, text),
             context: raw_context,

@@ -1,8 +1,11 @@
 //! Copies from one memory object to another.
 
+use std::sync::Arc;
+
 use super::{Layout, Queue, Rect, Ticket};
+use crate::budget::Cost;
 use crate::consts::*;
-use crate::driver::Place;
+use crate::driver::{self, Place};
 use crate::error::{Result, ensure};
 use crate::event::Work;
 use crate::memory::MemoryObject;
@@ -121,7 +124,11 @@ impl Queue {
         let src = src.storage_in(self.context(), "the source")?;
         let dst = dst.storage_in(self.context(), "the destination")?;
         let (from, to) = places()?;
-        Ticket::new(self, kind, events)?
+        let scratch = driver::scratch_for_copy(src.locate(from), dst.locate(to).0);
+        let cost = Cost::OBJECT.plus_transit(scratch.map_or(0, |layout| layout.end()));
+        let mut ticket = Ticket::new(self, kind, events)?;
+        ticket.bill("a copy", cost, [&src, &dst].into_iter().map(Arc::clone))?;
+        ticket
             .enqueue(move |raw, waits| {
                 raw.copy(src.locate(from), dst.locate(to), waits)
                     .map(Work::Plain)

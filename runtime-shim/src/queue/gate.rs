@@ -8,6 +8,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
+use super::waiting::Waiting;
+use crate::consts::COMPLETE;
 use crate::driver::{self, WaitList};
 use crate::error::{Error, Result, error};
 use crate::event::{DEPENDENCY_FAILED, Progress, Stage, Submitted, Work};
@@ -113,47 +115,38 @@ pub(crate) fn submit<T>(
     job(queue, &waits)
 }
 
-/// The held commands of one context, in the order in which they were enqueued.
+/// The held commands of one context.
 #[derive(Default)]
-pub(crate) struct Gate(Mutex<Vec<Held>>);
+pub(crate) struct Gate(Mutex<Waiting>);
 
 impl Gate {
     /// Holds `command`, or lets it go at once if the last obstacle has just gone.
     pub(crate) fn hold(&self, command: Held) {
-        let mut held = lock(&self.0);
+        let mut waiting = lock(&self.0);
         let delayed = command.backlog.delays(command.order);
         for count in command.backlog.counts(command.order) {
             count.fetch_add(1, Ordering::Release);
         }
         match command.readiness(delayed) {
-            Readiness::Waiting => held.push(command),
+            Readiness::Waiting => waiting.insert(command),
             readiness => drop(command.let_go(readiness)),
         }
     }
 
     /// Sets a user event's status, and lets go what that frees. Returns `false` if it was set.
-    pub(crate) fn open(&self, user_event: &Progress, status: i32) -> bool {
-        let mut held = lock(&self.0);
+    pub(crate) fn open(&self, user_event: &Arc<Progress>, status: i32) -> bool {
+        let mut waiting = lock(&self.0);
         if !user_event.advance(Stage::Settled(status)) {
             return false;
         }
-        // A command depends only on earlier ones, so one pass is enough.
-        let mut queues: Vec<Pass> = Vec::new();
-        for command in std::mem::take(&mut *held) {
-            let pass = Pass::of(&mut queues, &command.backlog);
-            let order = command.order;
-            let readiness = if pass.failed {
-                Readiness::Failed
-            } else {
-                command.readiness(pass.delays(order))
-            };
-            if matches!(readiness, Readiness::Waiting) {
-                pass.any_held = true;
-                pass.preceding_held |= order.precedes;
-                held.push(command);
-            } else {
-                let submitted = command.let_go(readiness);
-                pass.failed |= !submitted && order.fails_later;
+        waiting.wake_dependents(user_event, status < COMPLETE);
+        while let Some((number, command, readiness)) = waiting.take_next() {
+            let (progress, backlog) = (Arc::clone(&command.progress), Arc::clone(&command.backlog));
+            let fails_later = command.order.fails_later;
+            let submitted = command.let_go(readiness);
+            waiting.wake_dependents(&progress, !submitted);
+            if !submitted && fails_later {
+                waiting.fail_after(&backlog, number);
             }
         }
         true
@@ -165,43 +158,9 @@ impl Gate {
     }
 }
 
-/// What [`Gate::open`] has met so far of one queue.
-struct Pass {
-    backlog: Arc<Backlog>,
-    any_held: bool,
-    preceding_held: bool,
-    failed: bool,
-}
-
-impl Pass {
-    fn of<'a>(passes: &'a mut Vec<Self>, backlog: &Arc<Backlog>) -> &'a mut Self {
-        let index = passes
-            .iter()
-            .position(|pass| Arc::ptr_eq(&pass.backlog, backlog))
-            .unwrap_or_else(|| {
-                passes.push(Self {
-                    backlog: Arc::clone(backlog),
-                    any_held: false,
-                    preceding_held: false,
-                    failed: false,
-                });
-                passes.len() - 1
-            });
-        &mut passes[index]
-    }
-
-    fn delays(&self, order: Order) -> bool {
-        if order.follows {
-            self.any_held
-        } else {
-            self.preceding_held
-        }
-    }
-}
-
 impl Held {
     /// A command keeps its place even when it is bound to fail, so that events end in order.
-    fn readiness(&self, delayed: bool) -> Readiness {
+    pub(super) fn readiness(&self, delayed: bool) -> Readiness {
         if delayed {
             Readiness::Waiting
         } else {

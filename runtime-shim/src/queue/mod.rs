@@ -9,6 +9,7 @@ mod layout;
 mod reports;
 mod ticket;
 mod transfer;
+mod waiting;
 
 use std::cell::OnceCell;
 use std::sync::{Arc, Mutex};
@@ -22,6 +23,7 @@ pub use self::layout::Rect;
 use self::reports::Reports;
 pub(crate) use self::ticket::Ticket;
 pub use self::transfer::{PendingRead, Region};
+use crate::budget::{Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::consts::*;
 use crate::error::{Result, ensure, error};
@@ -61,6 +63,7 @@ struct Inner {
     member: usize,
     properties: QueueProperties,
     raw: Slot<driver::Queue>,
+    receipt: Slot<Receipt>,
     backlog: Arc<Backlog>,
     reports: Mutex<Reports>,
 }
@@ -70,6 +73,7 @@ impl Release for Inner {
         // Others may keep the driver's queue alive, and so put off the flush that freeing it does.
         let _ = self.raw.get().map(|raw| raw.flush());
         self.raw.release();
+        self.receipt.release();
         let reports = std::mem::take(&mut *lock(&self.reports));
         drop(reports);
     }
@@ -107,6 +111,7 @@ impl Queue {
                 "the device does not support properties {bits:#x}"
             )
         })?;
+        let receipt = Slot::new(context.charge("a command queue", Cost::QUEUE)?);
         let raw = Arc::new(driver::Queue::new(
             &raw_context,
             members[member].hardware,
@@ -122,6 +127,7 @@ impl Queue {
             member,
             properties,
             raw: Slot::new(raw),
+            receipt,
             backlog: Arc::default(),
             reports: Mutex::default(),
         });

@@ -38,7 +38,10 @@ impl<'a> Ticket<'a> {
             [] => Vec::new(),
             list => event::resolve(list, Some(queue.context()))?,
         };
-        let claim = events.event.map(|event| event.claim()).transpose()?;
+        let claim = events
+            .event
+            .map(|event| event.claim(queue.context()))
+            .transpose()?;
         let in_order = queue.is_in_order();
         let order = Order {
             follows: in_order,
@@ -150,9 +153,12 @@ impl<'a> Ticket<'a> {
 
     /// Runs or holds a command that owns all that it needs.
     pub(crate) fn enqueue(
-        self,
+        mut self,
         job: impl FnOnce(&driver::Queue, &WaitList<'_>) -> Result<Work> + Send + 'static,
     ) -> Result<Arc<Progress>> {
+        if self.bill.is_none() {
+            self.bill("a command", Cost::OBJECT, [])?;
+        }
         match self.clearance() {
             Some(clearance) => self.run(clearance, job),
             None => Ok(self.hold(Box::new(job))),

@@ -3,14 +3,15 @@
 //! A blocking transfer borrows the host's array. A non-blocking one owns its memory, so nothing
 //! that happens to the array meanwhile can matter.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Layout, Queue, Rect, Ticket};
+use crate::budget::{Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::consts::*;
-use crate::driver::Place;
+use crate::driver::{Download, Place};
 use crate::error::{Result, ensure, error};
-use crate::event::{Progress, Stage, Work};
+use crate::event::{Progress, Work};
 use crate::memory::Storage;
 use crate::{Buffer, Element, Events, Image, View, ViewMut};
 
@@ -237,11 +238,21 @@ impl Queue {
             read,
             ..
         } = region.into().check(self, array.into())?;
-        let progress = Ticket::new(self, read, events)?.enqueue(move |raw, waits| {
-            raw.download(storage.locate(place), &host, waits)
-                .map(Work::Read)
+        let mut ticket = Ticket::new(self, read, events)?;
+        let cost = Cost::OBJECT.plus_transit(host.packed().end());
+        let receipt = ticket.bill("a read", cost, [Arc::clone(&storage)])?;
+        let download = Arc::new(OnceLock::new());
+        let slot = Arc::clone(&download);
+        let progress = ticket.enqueue(move |raw, waits| {
+            let started = raw.download(storage.locate(place), &host, waits)?;
+            Ok(Work::Read(Arc::clone(slot.get_or_init(|| started).event())))
         })?;
-        Ok(PendingRead { progress, host })
+        Ok(PendingRead {
+            progress,
+            download,
+            host,
+            _receipt: receipt,
+        })
     }
 
     /// Starts writing `region` from a copy of what `array` holds now.
@@ -253,15 +264,9 @@ impl Queue {
     ) -> Result<()> {
         let array = array.into();
         let checked = region.into().check(self, array)?;
-        let data = checked.host.gather(array.bytes)?;
-        self.upload(
-            Checked {
-                host: checked.host.packed(),
-                ..checked
-            },
-            data,
-            events,
-        )
+        let (rows, host) = (checked.host, checked.host.packed());
+        let copy = || rows.gather(array.bytes);
+        self.upload(Checked { host, ..checked }, host.end(), copy, events)
     }
 
     /// Starts writing `region` from `array`, which is not copied, and is freed afterwards.
@@ -272,10 +277,18 @@ impl Queue {
         events: Events<'_>,
     ) -> Result<()> {
         let checked = region.into().check(self, (&array).into())?;
-        self.upload(checked, array, events)
+        let bytes = array.capacity() * size_of::<T>();
+        self.upload(checked, bytes, || Ok(array), events)
     }
 
-    fn upload<T: Element>(&self, checked: Checked, data: Vec<T>, events: Events<'_>) -> Result<()> {
+    /// `data` gives memory of `bytes` bytes, once the embedder's limit is known to have room for it.
+    fn upload<T: Element>(
+        &self,
+        checked: Checked,
+        bytes: usize,
+        data: impl FnOnce() -> Result<Vec<T>>,
+        events: Events<'_>,
+    ) -> Result<()> {
         let Checked {
             storage,
             place,
@@ -283,7 +296,14 @@ impl Queue {
             write,
             ..
         } = checked;
-        Ticket::new(self, write, events)?
+        let mut ticket = Ticket::new(self, write, events)?;
+        ticket.bill(
+            "a write",
+            Cost::OBJECT.plus_transit(bytes),
+            [Arc::clone(&storage)],
+        )?;
+        let data = data()?;
+        ticket
             .enqueue(move |raw, waits| {
                 raw.upload(storage.locate(place), data, &host, waits)
                     .map(Work::Plain)
@@ -292,12 +312,15 @@ impl Queue {
     }
 }
 
-/// A non-blocking read. It may be dropped at any time.
+/// A non-blocking read. It may be dropped at any time, and holds the bytes that it reads until then.
 #[derive(Clone)]
 #[must_use = "nothing reaches the array without `copy_to`"]
 pub struct PendingRead {
     progress: Arc<Progress>,
+    /// Set once the driver has the command.
+    download: Arc<OnceLock<Download>>,
     host: Layout,
+    _receipt: Receipt,
 }
 
 impl std::fmt::Debug for PendingRead {
@@ -335,10 +358,7 @@ impl PendingRead {
             "hostPtr has {} bytes, and the read needs {end}",
             array.len()
         );
-        if let Stage::Submitted(command) = self.progress.stage()
-            && let Work::Read(download) = &command.work
-            && let Some(bytes) = download.bytes()
-        {
+        if let Some(bytes) = self.download.get().and_then(Download::bytes) {
             self.host.scatter(bytes, array);
             return Ok(());
         }

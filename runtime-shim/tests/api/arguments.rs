@@ -146,3 +146,25 @@ fn a_held_launch_keeps_the_arguments_that_it_was_enqueued_with() {
         (vec![1; 4], vec![2; 4])
     );
 }
+
+#[test]
+fn a_type_is_named_without_its_typedefs() {
+    let source = "typedef float4 colour; typedef unsigned short index;
+        typedef global colour *table; typedef sampler_t how; typedef struct { int x; } point;
+        kernel void k(colour a, table b, index c, global index *d, how e, global point *f) {}";
+    let kernel = Rig::new().kernel(source, &[]);
+    let names: Vec<_> = (0..6)
+        .map(|i| kernel.arg_info(i).unwrap().type_name)
+        .collect();
+    assert_eq!(
+        names,
+        ["float4", "float4", "ushort", "ushort", "sampler_t", "point"]
+    );
+}
+
+#[test]
+fn the_wrong_kind_of_array_is_named_as_javascript_names_it() {
+    let kernel = Rig::new().kernel("kernel void k(int n) {}", &[]);
+    let message = fails(kernel.set_arg(0, &1u32), InvalidArgValue);
+    mentions(&message, &["takes Int32Array", "given Uint32Array"]);
+}

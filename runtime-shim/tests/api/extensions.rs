@@ -84,6 +84,8 @@ fn details_are_masked_until_a_privileged_page_asks() {
         [0, 0]
     );
     assert!(rig.limit(DEVICE_GLOBAL_MEM_SIZE).is_power_of_two());
+    assert!(!text(device.info(DEVICE_EXTENSIONS)).contains("cl_"));
+    assert_eq!(rig.limit(DEVICE_DOUBLE_FP_CONFIG), 0);
 
     assert!(rig.webcl.enable_extension("WEBCL_system_info"));
     assert!(
@@ -93,7 +95,12 @@ fn details_are_masked_until_a_privileged_page_asks() {
             .all(|(real, masked)| real != masked)
     );
     assert!(text(device.info(DEVICE_VERSION)).starts_with("WebCL 1.0 OpenCL"));
-    assert!(!text(device.info(DEVICE_EXTENSIONS)).contains("cl_"));
+    mentions(
+        &text(device.info(DEVICE_EXTENSIONS)),
+        &["WEBCL_system_info", " cl_khr_fp64"],
+    );
+    assert!(!device.supported_extensions().contains(&"cl_khr_fp64"));
+    assert_ne!(rig.limit(DEVICE_DOUBLE_FP_CONFIG), 0);
 }
 
 #[test]

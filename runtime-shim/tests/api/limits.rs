@@ -31,9 +31,15 @@ fn constant_arguments_are_counted() {
         &format!("kernel void k({}) {{}}", parameters.join(", ")),
         &vec![(&buffer).into(); count],
     );
+    // Intel's runtime allows more of them than there is room for among the parameters.
+    let limit = if count * 8 > rig.limit(DEVICE_MAX_PARAMETER_SIZE) {
+        "DEVICE_MAX_PARAMETER_SIZE"
+    } else {
+        "DEVICE_MAX_CONSTANT_ARGS"
+    };
     mentions(
         &fails(rig.launch(&kernel, NdRange::new(ONE)), OutOfResources),
-        &["DEVICE_MAX_CONSTANT_ARGS"],
+        &[limit],
     );
 }
 

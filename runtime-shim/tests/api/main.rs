@@ -1,9 +1,13 @@
 //! The API, method by method, on the machine's OpenCL driver. Without one, these fail.
 
 mod arguments;
+mod budget;
 mod events;
+mod exit;
 mod extensions;
 mod faults;
+mod formats;
+mod gate;
 mod launches;
 mod lifetime;
 mod limits;

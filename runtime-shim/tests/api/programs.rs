@@ -217,3 +217,27 @@ fn a_second_build_waits_for_the_first() {
     });
     assert!(seen_busy);
 }
+
+#[test]
+fn every_one_of_many_background_builds_ends() {
+    let rig = Rig::new();
+    let start = |number: usize| {
+        let (program, (done, verdict)) = (
+            rig.context
+                .create_program("kernel void k(global int *a) { *a = N; }")
+                .unwrap(),
+            callback(),
+        );
+        let options = if number.is_multiple_of(2) {
+            "-D N=1"
+        } else {
+            ""
+        };
+        program.build_in_background(None, options, done).unwrap();
+        verdict
+    };
+    let verdicts: Vec<_> = (0..40).map(start).collect();
+    for (number, verdict) in verdicts.into_iter().enumerate() {
+        assert_eq!(verdict.outcome().unwrap().is_ok(), number.is_multiple_of(2));
+    }
+}

@@ -1,3 +1,4 @@
+use std::process::ExitStatus;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -151,11 +152,16 @@ impl<T> Called<T> {
     }
 }
 
-/// Runs the current test's `body` in a process of its own, with `variables` set.
-pub fn in_own_process(variables: &[(&str, &str)], body: impl FnOnce()) {
+/// Runs the current test's `body` in a process of its own, with `variables` set. Gives how that
+/// process ended and what it printed; or, in that process, `None`.
+pub fn run_in_own_process(
+    variables: &[(&str, &str)],
+    body: impl FnOnce(),
+) -> Option<(ExitStatus, String)> {
     const MARK: &str = "WEBCL_TEST_CHILD";
     if std::env::var_os(MARK).is_some() {
-        return body();
+        body();
+        return None;
     }
     let name = std::thread::current().name().unwrap().to_owned();
     let output = std::process::Command::new(std::env::current_exe().unwrap())
@@ -165,9 +171,15 @@ pub fn in_own_process(variables: &[(&str, &str)], body: impl FnOnce()) {
         .output()
         .unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(
-        output.status.success() && text.contains("1 passed"),
-        "{}\n{text}",
-        output.status
-    );
+    Some((output.status, text))
+}
+
+/// As [`run_in_own_process`], for a `body` that must pass.
+pub fn in_own_process(variables: &[(&str, &str)], body: impl FnOnce()) {
+    if let Some((status, text)) = run_in_own_process(variables, body) {
+        assert!(
+            status.success() && text.contains("1 passed"),
+            "{status}\n{text}"
+        );
+    }
 }
