@@ -6,11 +6,12 @@
 //! status and without the other handlers.
 //!
 //! Handlers run newest first, and a compiler adds its own as it goes. Ours is therefore added by a
-//! thread-local destructor, which `exit` runs before any handler.
+//! thread-local destructor, which `exit` runs before any handler. A thread that ends by itself,
+//! as a worker does, adds it too soon for that, and so first waits for the queues that it released.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 
 use super::Queue;
 use crate::error::{Result, ensure};
@@ -21,6 +22,14 @@ static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
 static BUSY: AtomicUsize = AtomicUsize::new(0);
 /// The address of each `cl_command_queue` that has not been released.
 static QUEUES: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
+
+thread_local! {
+    static GUARD: Guard = Guard::default();
+}
+
+/// Each queue that the thread has released has a clone of this, until its commands have ended.
+#[derive(Default)]
+struct Guard(Arc<()>);
 
 /// Work of a driver's that no unreleased queue stands for. Exit waits until this is dropped.
 pub(super) struct Busy(());
@@ -51,8 +60,7 @@ pub(super) fn check() -> Result<()> {
 
 /// Makes it safe for this thread to call `exit`.
 pub(crate) fn guard_thread() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    let _ = glibc::GUARD.try_with(|_| ());
+    let _ = GUARD.try_with(|_| ());
 }
 
 pub(super) fn watch(queue: &Queue) {
@@ -66,7 +74,10 @@ pub(super) fn unwatch(queue: &Queue) {
     if !has_begun()
         && let Ok(marker) = queue.marker()
     {
-        queue.keep_for(&marker, busy);
+        queue.keep_for(
+            &marker,
+            (busy, GUARD.try_with(|guard| Arc::clone(&guard.0))),
+        );
     }
 }
 
@@ -76,7 +87,7 @@ mod glibc {
     use std::time::{Duration, Instant};
     use std::{ptr, thread};
 
-    use super::{BUSY, HAS_BEGUN, QUEUES, SeqCst, lock};
+    use super::{Arc, BUSY, Guard, HAS_BEGUN, QUEUES, SeqCst, lock};
 
     /// A kernel may never end, and a compiler may take minutes.
     const PATIENCE: Duration = Duration::from_secs(1);
@@ -85,14 +96,9 @@ mod glibc {
         fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
     }
 
-    pub(super) struct Guard;
-
-    thread_local! {
-        pub(super) static GUARD: Guard = const { Guard };
-    }
-
     impl Drop for Guard {
         fn drop(&mut self) {
+            comes_true(|| Arc::strong_count(&self.0) == 1);
             let mut library = std::mem::MaybeUninit::uninit();
             let keep = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
             // SAFETY: `library` is read only once it is filled. If this code is in a shared
@@ -127,8 +133,12 @@ mod glibc {
         let Ok(finishing) = thread::Builder::new().spawn(finish_queues) else {
             return false;
         };
+        comes_true(|| finishing.is_finished() && BUSY.load(SeqCst) == 0)
+    }
+
+    fn comes_true(condition: impl Fn() -> bool) -> bool {
         let start = Instant::now();
-        while !finishing.is_finished() || BUSY.load(SeqCst) > 0 {
+        while !condition() {
             if start.elapsed() > PATIENCE {
                 return false;
             }
