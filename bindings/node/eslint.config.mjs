@@ -8,5 +8,13 @@ export default defineConfig(
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ["**/*.ts"], extends: [typescript.configs.strict] },
+  {
+    // These also run in a page.
+    files: ["src/webcl/**"],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [{ regex: "^(?!\\./)" }] }],
+      "no-restricted-globals": ["error", "process", "Buffer", "require", "setImmediate", "__dirname", "__filename"],
+    },
+  },
   { rules: { eqeqeq: ["error", "smart"], "prefer-const": "error" } },
 );

@@ -9,44 +9,40 @@ use std::ptr::{NonNull, null_mut};
 
 use napi::bindgen_prelude::FromNapiValue;
 use napi::{check_status, sys};
-use webcl_shim::{ElementType, View, ViewMut};
+use webcl_host::protocol::{Array, Element};
 
 /// A parameter of type `ArrayBufferView`. It must not be kept after the call, and must be the last
 /// parameter: converting another could run a getter that a program has put on `Object.prototype`.
 pub struct HostArray {
-    element: ElementType,
+    element: Element,
     bytes: NonNull<[u8]>,
 }
 
 impl HostArray {
-    pub fn view(&self) -> View<'_> {
-        // SAFETY: the bytes stay in place during the call (see the module's documentation).
-        View::new(self.element, unsafe { self.bytes.as_ref() })
-    }
-
-    pub fn view_mut(&mut self) -> ViewMut<'_> {
-        // SAFETY: as for `view`; and no method takes two arrays, so nothing else borrows them.
-        ViewMut::new(self.element, unsafe { self.bytes.as_mut() })
+    pub fn borrow(&mut self) -> Array<'_> {
+        // SAFETY: the bytes stay in place during the call (see the module's documentation), and
+        // a call takes one array, so nothing else borrows them.
+        Array::Unique(self.element, unsafe { self.bytes.as_mut() })
     }
 }
 
 /// Node-API's number for `Float16Array`, which older versions lack.
 const FLOAT16_ARRAY: sys::napi_typedarray_type = 11;
 
-fn element_type(kind: sys::napi_typedarray_type) -> napi::Result<ElementType> {
+fn element_type(kind: sys::napi_typedarray_type) -> napi::Result<Element> {
     use sys::TypedarrayType as Kind;
     Ok(match kind {
-        Kind::int8_array => ElementType::I8,
-        Kind::uint8_array | Kind::uint8_clamped_array => ElementType::U8,
-        Kind::int16_array => ElementType::I16,
+        Kind::int8_array => Element::I8,
+        Kind::uint8_array | Kind::uint8_clamped_array => Element::U8,
+        Kind::int16_array => Element::I16,
         // The shim takes a `half` as its bits.
-        Kind::uint16_array | FLOAT16_ARRAY => ElementType::U16,
-        Kind::int32_array => ElementType::I32,
-        Kind::uint32_array => ElementType::U32,
-        Kind::bigint64_array => ElementType::I64,
-        Kind::biguint64_array => ElementType::U64,
-        Kind::float32_array => ElementType::F32,
-        Kind::float64_array => ElementType::F64,
+        Kind::uint16_array | FLOAT16_ARRAY => Element::U16,
+        Kind::int32_array => Element::I32,
+        Kind::uint32_array => Element::U32,
+        Kind::bigint64_array => Element::I64,
+        Kind::biguint64_array => Element::U64,
+        Kind::float32_array => Element::F32,
+        Kind::float64_array => Element::F64,
         _ => return Err(napi::Error::from_reason("unknown kind of typed array")),
     })
 }
@@ -84,7 +80,7 @@ impl FromNapiValue for HostArray {
         let element = if typed {
             element_type(kind)?
         } else {
-            ElementType::U8
+            Element::U8
         };
         let bytes = match NonNull::new(data.cast()) {
             Some(start) if length > 0 => {

@@ -52,6 +52,15 @@ test("the tarball, installed in an empty folder", async (t) => {
     assert.match(node(["add.mjs"], { cwd }), /1024 of 1024 sums are right/);
   });
 
+  await t.test("runs it isolated", () => {
+    assert.match(node(["add.mjs"], { cwd, env: { WEBCL_ISOLATE: "1" } }), /1024 of 1024 sums are right/);
+  });
+
+  await t.test("says so if the program for isolation is missing", () => {
+    rmSync(join(cwd, "node_modules/webcl/webcl-host"));
+    assert.match(node(["add.mjs"], { cwd, env: { WEBCL_ISOLATE: "1" }, status: 1 }), /cannot start its process: .*webcl-host: No such file/);
+  });
+
   await t.test("has declarations that type a program", () => {
     writeFileSync(join(cwd, "typed.mts"), `
       import { webcl, WebCL, WebCLEvent, type WebCLContext } from "webcl";

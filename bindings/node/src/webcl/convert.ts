@@ -1,5 +1,5 @@
 /**
- * Turns a caller's values into the plain ones that the addon takes.
+ * Turns a caller's values into the plain ones that messages are made of.
  *
  * Only the form of a value is judged here; whether it is in range is for the shim to say. Where
  * WebIDL would wrap a number modulo 2^32 we throw, as the specification allows, so that -1 or NaN
@@ -7,7 +7,6 @@
  * for a bad value of that argument.
  */
 
-import { types } from "node:util";
 import type { WebCLCallback } from "./event";
 import { WebCLException } from "./exception";
 
@@ -27,7 +26,11 @@ export function refuse(value: unknown, what: string, wanted: string, error: stri
 }
 
 function isArray(value: object): boolean {
-  return !types.isProxy(value) && Array.isArray(value);
+  try {
+    return Array.isArray(value);
+  } catch {
+    return false; // a revoked proxy
+  }
 }
 
 function toInteger(value: unknown, min: number, max: number, what: string, error: string): number {
@@ -52,7 +55,11 @@ export function toInt(value: unknown, what: string): number {
 
 export function toText(value: unknown, what: string, error = "INVALID_VALUE"): string {
   if (typeof value === "string") return value;
-  return types.isStringObject(value) ? String.prototype.valueOf.call(value) : refuse(value, what, "a string", error);
+  try {
+    return String.prototype.valueOf.call(value);
+  } catch {
+    return refuse(value, what, "a string", error);
+  }
 }
 
 export function toView(value: unknown, what: string, error = "INVALID_VALUE"): ArrayBufferView {
@@ -84,6 +91,8 @@ export function toSizes(value: unknown, what: string, error = "INVALID_VALUE"): 
 }
 
 /** An origin or a region. */
+export function toCoordinates(value: unknown, length: 2, what: string): [number, number];
+export function toCoordinates(value: unknown, length: 3, what: string): [number, number, number];
 export function toCoordinates(value: unknown, length: 2 | 3, what: string): number[] {
   const list = toSizes(value, what);
   if (list.length === length) return list;

@@ -1,4 +1,3 @@
-import { addon } from "./addon";
 import { keepAlive, schedule } from "./callbacks";
 import type { Answer } from "./constants";
 import type { WebCLContext } from "./context";
@@ -10,7 +9,7 @@ import { deliverReads } from "./reads";
 
 /**
  * Runs on the event loop, and may not make blocking calls. `setCallback` passes the event.
- * The other methods pass `error`, our addition: what their blocking form would have thrown.
+ * `error` is our addition: why the instance is lost, or what the method's blocking form would have thrown.
  */
 export type WebCLCallback = (event?: WebCLEvent, error?: WebCLException) => void;
 
@@ -23,29 +22,31 @@ interface EventInfo {
 export class WebCLEvent extends WebCLObject {
   /** Makes an empty event, for one `enqueue` call to fill in. `handle` is for this package alone. */
   constructor(handle?: unknown) {
-    super(handle instanceof Handle ? handle : new Handle("WebCLEvent", addon().createEvent(), []));
+    super(handle instanceof Handle ? handle : Handle.ofEmptyEvent());
   }
 
   getInfo<Name extends number>(name: Name): Answer<Name, EventInfo> {
-    const answer = toHandle(this, "WebCLEvent").query(name) as Answer<Name, EventInfo>;
-    deliverReads();
+    const event = toHandle(this, "WebCLEvent");
+    const answer = event.query(name) as Answer<Name, EventInfo>;
+    deliverReads(event.host);
     return answer;
   }
 
   /** A time in nanoseconds, once the command is complete, if its queue has `QUEUE_PROFILING_ENABLE`. */
   getProfilingInfo(name: number): number {
-    const time = addon().profilingInfo(toHandle(this, "WebCLEvent").id, toUint(name, "name"));
-    deliverReads();
+    const event = toHandle(this, "WebCLEvent");
+    const time = event.host.call("profiling_info", event.id, toUint(name, "name"));
+    deliverReads(event.host);
     return time;
   }
 
   /** Calls `notify` once the command has completed or failed. The status must be `COMPLETE`. */
-  setCallback(commandExecCallbackType: number, notify: (event: WebCLEvent) => void): void {
+  setCallback(commandExecCallbackType: number, notify: (event: WebCLEvent, error?: WebCLException) => void): void {
     const event = toHandle(this, "WebCLEvent");
     const callback = toCallback(notify, "notify");
     const status = toInt(commandExecCallbackType, "commandExecCallbackType");
-    const waiter = { callback, argument: this, owners: [event], events: [event] };
-    schedule(waiter, (ticket) => addon().setCallback(event.id, status, ticket));
+    const waiter = { host: event.host, callback, argument: this, owners: [event], events: [event] };
+    schedule(waiter, (ticket) => event.host.call("set_callback", event.id, status, ticket));
   }
 
   /** Callbacks that have not run yet never will. */
@@ -65,7 +66,8 @@ export class WebCLUserEvent extends WebCLEvent {
 
   /** Sets `COMPLETE`, or a negative number to fail the commands that wait for this event. */
   setStatus(executionStatus: number): void {
-    addon().setStatus(toHandle(this, "WebCLEvent").id, toInt(executionStatus, "executionStatus"));
+    const event = toHandle(this, "WebCLEvent");
+    event.host.call("set_status", event.id, toInt(executionStatus, "executionStatus"));
     keepAlive();
   }
 }

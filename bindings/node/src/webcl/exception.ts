@@ -6,7 +6,7 @@ export class WebCLException extends Error {
   constructor(message = "", name = "WEBCL_IMPLEMENTATION_FAILURE") {
     super(message);
     Object.defineProperty(this, "name", { value: name, writable: true, configurable: true });
-    Error.captureStackTrace(this, new.target);
+    Error.captureStackTrace?.(this, new.target);
   }
 
   get [Symbol.toStringTag](): string {

@@ -1,3 +1,5 @@
+import type { Fault } from "./messages";
+
 interface Located {
   /** The report as text, with the source line, like a compiler's error. */
   message: string;
@@ -27,3 +29,8 @@ interface SpentBudget extends Located {
 
 /** Something that went wrong in a kernel, and was contained. */
 export type WebCLFault = StrayAccess | SpentBudget;
+
+/** @internal */
+export function toFault({ access, ...place }: Fault): WebCLFault {
+  return access ? { kind: "stray-access", ...place, ...access } : { kind: "loop-budget", ...place };
+}

@@ -10,5 +10,5 @@ export type { WebCLOptions } from "./options";
 export { WebCLDevice, WebCLPlatform } from "./platform";
 export { WebCLProgram } from "./program";
 export { WebCLCommandQueue } from "./queue";
-export { createWebCL, WebCL, webcl } from "./root";
+export { WebCL } from "./root";
 export { WebCLSampler } from "./sampler";

@@ -1,4 +1,3 @@
-import { addon } from "./addon";
 import type { Answer } from "./constants";
 import type { WebCLContext } from "./context";
 import { refuse, toUint } from "./convert";
@@ -36,13 +35,13 @@ export class WebCLKernel extends WebCLObject {
   /** `device` may be null if the kernel has only one. */
   getWorkGroupInfo<Name extends number>(device: WebCLDevice | null, name: Name): Answer<Name, WorkGroupInfo> {
     const kernel = toHandle(this, "WebCLKernel");
-    const deviceId = device == null ? null : toHandle(device, "WebCLDevice", "device").id;
-    return addon().workGroupInfo(kernel.id, deviceId, toUint(name, "name")) as never;
+    const deviceId = device == null ? null : kernel.idOf(device, "WebCLDevice", "device");
+    return kernel.resolve(kernel.host.call("work_group_info", kernel.id, deviceId, toUint(name, "name")));
   }
 
   getArgInfo(index: number): WebCLKernelArgInfo {
     const kernel = toHandle(this, "WebCLKernel");
-    return addon().argInfo(kernel.id, toUint(index, "index", "INVALID_ARG_INDEX")) as WebCLKernelArgInfo;
+    return kernel.host.call("arg_info", kernel.id, toUint(index, "index", "INVALID_ARG_INDEX")) as WebCLKernelArgInfo;
   }
 
   /**
@@ -52,13 +51,13 @@ export class WebCLKernel extends WebCLObject {
   setArg(index: number, value: WebCLBuffer | WebCLImage | WebCLSampler | ArrayBufferView): void {
     const kernel = toHandle(this, "WebCLKernel");
     const position = toUint(index, "index", "INVALID_ARG_INDEX");
-    if (ArrayBuffer.isView(value)) return addon().setArgValue(kernel.id, position, value);
+    if (ArrayBuffer.isView(value)) return void kernel.host.callWith(value, "set_arg_value", kernel.id, position);
 
     const kind = tryHandle(value)?.kind;
     if (kind !== "WebCLBuffer" && kind !== "WebCLImage" && kind !== "WebCLSampler") {
       refuse(value, "value", "a buffer, an image, a sampler or a typed array such as Float32Array.of(1)", "INVALID_ARG_VALUE");
     }
-    addon().setArgObject(kernel.id, position, toHandle(value, kind, "value").id);
+    kernel.host.call("set_arg_object", kernel.id, position, kernel.idOf(value, kind, "value"));
   }
 
   release(): void {

@@ -1,8 +1,8 @@
-import { addon, type ImageDescriptor } from "./addon";
 import { type Answer, constants } from "./constants";
 import type { WebCLContext } from "./context";
 import { refuse, toSize, toUint } from "./convert";
-import { Handle, type Kind, release, toHandle, tryHandle, WebCLObject } from "./object";
+import type { ImageDescriptor } from "./messages";
+import { type Kind, release, toHandle, tryHandle, WebCLObject } from "./object";
 
 /** The format and size of an image. */
 export interface WebCLImageDescriptor {
@@ -59,13 +59,14 @@ export class WebCLBuffer extends WebCLMemoryObject {
   /** Makes a buffer that shares a part of this one's memory. */
   createSubBuffer(memFlags: number, origin: number, sizeInBytes: number): WebCLBuffer {
     const parent = toHandle(this, "WebCLBuffer");
-    const id = addon().createSubBuffer(
+    const id = parent.host.call(
+      "create_sub_buffer",
       parent.id,
       toUint(memFlags, "memFlags"),
       toSize(origin, "origin"),
       toSize(sizeInBytes, "sizeInBytes"),
     );
-    return new WebCLBuffer(new Handle("WebCLBuffer", id, [parent]));
+    return new WebCLBuffer(parent.child("WebCLBuffer", id));
   }
 }
 
@@ -75,6 +76,6 @@ export class WebCLImage extends WebCLMemoryObject {
   override getInfo<Name extends number>(name: Name): Answer<Name, MemoryInfo>;
   override getInfo(name?: number): unknown {
     const image = toHandle(this, "WebCLImage");
-    return name === undefined ? addon().imageDescriptor(image.id) : image.query(name);
+    return name === undefined ? image.host.call("image_descriptor", image.id) : image.query(name);
   }
 }

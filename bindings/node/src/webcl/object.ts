@@ -1,5 +1,5 @@
 /**
- * Ties JavaScript objects to the addon's.
+ * Ties JavaScript objects to their host's.
  *
  * There is one JavaScript object for each of the shim's. A query only ever answers with an object
  * that the queried one was made from, so each keeps those, and identity needs no weak references.
@@ -7,9 +7,11 @@
  * frees everything at once, even in a loop that never yields.
  */
 
-import { addon, type Id, type Info } from "./addon";
+import { constants } from "./constants";
 import { refuse, toList, toUint } from "./convert";
 import { WebCLException } from "./exception";
+import type { Host } from "./host";
+import type { Id, Info } from "./messages";
 
 /** The kinds of object, each with the exception for an invalid one. */
 const INVALID = {
@@ -31,58 +33,122 @@ export type Kind = keyof typeof INVALID;
 /** Below this, the memory behind an object is not worth telling the collector of. */
 const NOTABLE_BYTES = 1 << 14;
 
-/** The objects in the addon's table. Each entry is also the token that cancels the object's finalizer. */
-const live = new Map<Id, { bytes: number }>();
+/** The number of every instance's `webcl`. */
+export const ROOT: Id = 0;
 
-const finalizer = new FinalizationRegistry<Id>((id) => {
-  addon().forget(id);
-  retire(id);
+const finalizer = new FinalizationRegistry<{ host: Host; id: Id }>(({ host, id }) => {
+  // Every object keeps its root, so with that gone nothing can use the instance.
+  if (id === ROOT) host.close();
+  else forget(host, id);
+  retire(host, id);
 });
 
-function retire(id: Id): void {
-  const entry = live.get(id);
+let lastEmptyEvent: Id = 0;
+
+function forget(host: Host, id: Id): void {
+  host.unlessLost(() => host.call("forget", id));
+}
+
+function retire(host: Host, id: Id): void {
+  const entry = host.live.get(id);
   if (entry === undefined) return;
-  live.delete(id);
+  host.live.delete(id);
   finalizer.unregister(entry);
-  if (entry.bytes >= NOTABLE_BYTES) addon().adjustMemory(-entry.bytes);
+  if (entry.bytes >= NOTABLE_BYTES) host.backend.adjustMemory?.(-entry.bytes);
 }
 
 /** @internal The hidden state of a WebCL object. */
 export class Handle {
   object?: object;
+  /** An empty event has none until it is first used. */
+  #host?: Host;
+  #releasedUnused = false;
 
   constructor(
     readonly kind: Kind,
     readonly id: Id,
     /** The objects that this one was made from. */
-    readonly related: Handle[],
-    /** The device memory that it holds, so that the collector hurries if a program drops many. */
-    bytes = 0,
-  ) {
+    readonly related: Handle[] = [],
+  ) {}
+
+  static ofEmptyEvent(): Handle {
+    return new Handle("WebCLEvent", --lastEmptyEvent);
+  }
+
+  /** `bytes` is the memory that it holds, so that the collector hurries if a program drops many. */
+  join(host: Host, bytes = 0): this {
+    // The entry is also the token that cancels the finalizer.
     const entry = { bytes };
-    live.set(id, entry);
-    finalizer.register(this, id, entry);
-    if (bytes >= NOTABLE_BYTES) addon().adjustMemory(bytes);
+    this.#host = host;
+    host.live.set(this.id, entry);
+    finalizer.register(this, { host, id: this.id }, entry);
+    if (bytes >= NOTABLE_BYTES) host.backend.adjustMemory?.(bytes);
+    return this;
+  }
+
+  /** The handle of an object that was made from this one. */
+  child(kind: Kind, id: Id, bytes?: number): Handle {
+    return new Handle(kind, id, [this]).join(this.host, bytes);
+  }
+
+  get host(): Host {
+    if (this.#host) return this.#host;
+    throw new WebCLException("the event has not been populated by a command", "INVALID_EVENT");
   }
 
   get released(): boolean {
-    return !live.has(this.id);
+    return this.#host ? !this.#host.live.has(this.id) : this.#releasedUnused;
   }
 
   release(): void {
-    if (this.released) return;
-    addon().release(this.id);
-    retire(this.id);
+    const host = this.#host;
+    if (host === undefined) this.#releasedUnused = true;
+    else if (!this.released) {
+      host.unlessLost(() => host.call("release", this.id));
+      retire(host, this.id);
+    }
   }
 
   releaseAll(): void {
-    addon().releaseAll(this.id).forEach(retire);
+    const { host } = this;
+    for (const id of host.unlessLost(() => host.call("release_all", this.id)) ?? []) retire(host, id);
   }
 
-  /** Asks the shim, and puts objects in place of their numbers. */
+  /** The number of `other`, for a request to this one's host. Another instance's numbers mean nothing there. */
+  own(other: Handle, what: string, error = other.kind === "WebCLDevice" ? "INVALID_DEVICE" : "INVALID_CONTEXT"): Id {
+    if (other.#host === this.host) return other.id;
+    if (!other.#isEmptyEvent()) throw new WebCLException(`${what} belongs to another WebCL instance`, error);
+    if (other.#host) {
+      forget(other.#host, other.id);
+      retire(other.#host, other.id);
+      other.related.length = 0;
+    }
+    return other.join(this.host).id;
+  }
+
+  /** The same for an argument, which must be a `kind`. */
+  idOf(value: unknown, kind: Kind, what: string): Id {
+    return this.own(toHandle(value, kind, what), what);
+  }
+
+  ownAll(others: Handle[], what: string): Id[] {
+    return others.map((other, index) => this.own(other, `${what}[${index}]`));
+  }
+
+  #isEmptyEvent(): boolean {
+    if (this.id >= ROOT) return false;
+    if (this.related.length === 0) return true;
+    // It was given to a command, but that may have been refused.
+    try {
+      this.query(constants.EVENT_COMMAND_TYPE);
+      return false;
+    } catch {
+      return !this.host.loss;
+    }
+  }
+
   query(name: unknown): never {
-    const info = addon().info(this.id, toUint(name, "name"));
-    return this.#resolve(info) as never;
+    return this.resolve(this.host.call("info", this.id, toUint(name, "name")));
   }
 
   /** The object with this number among those that this one was made from, however distantly. */
@@ -95,9 +161,12 @@ export class Handle {
     throw new WebCLException(`a ${this.kind} refers to an unknown object`);
   }
 
-  #resolve(info: Info): unknown {
-    if (typeof info !== "object" || info === null || Array.isArray(info)) return info;
-    return "object" in info ? this.find(info.object).object : info.objects.map((id) => this.find(id).object);
+  /** The value of a query's answer, with objects in place of their numbers. */
+  resolve(info: Info): never {
+    if (info === "nothing") return null as never;
+    if ("object" in info) return this.find(info.object).object as never;
+    if ("objects" in info) return info.objects.map((id) => this.find(id).object) as never;
+    return Object.values(info)[0] as never;
   }
 }
 
@@ -140,11 +209,6 @@ export function toHandle(value: unknown, kind: Kind, what = `this ${kind}`, erro
 /** @internal */
 export function toHandles(value: unknown, kind: Kind, what: string, error: string = INVALID[kind]): Handle[] {
   return toList(value, what, error, (element, where) => toHandle(element, kind, where, error));
-}
-
-/** @internal */
-export function idsOf(handles: Handle[]): Id[] {
-  return handles.map((handle) => handle.id);
 }
 
 /** @internal Releases `value`; a second release does nothing. */

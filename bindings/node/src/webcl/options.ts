@@ -8,19 +8,29 @@ export interface WebCLOptions {
   loopBudget?: number;
   /** The most bytes that all unreleased buffers and images may hold together. */
   memoryLimit?: number;
+  /** Runs the validator and the driver in a confined process of this instance's own. Needs Linux. */
+  isolate?: boolean;
+  /** With `isolate`: loses the instance when one build or one launch takes more milliseconds than this. */
+  timeLimit?: number;
+  /** With `isolate`: accepts a plain process where the system cannot confine one. */
+  allowUnconfined?: boolean;
 }
 
 /** @internal Returns a copy. A misspelt limit must not pass for no limit. */
-export function checkOptions({ systemInfo, reportFaults, loopBudget, memoryLimit, ...unknown }: WebCLOptions): WebCLOptions {
+export function checkOptions(given: WebCLOptions, isolateByDefault: boolean): WebCLOptions {
+  const { systemInfo, reportFaults, isolate = isolateByDefault, allowUnconfined, loopBudget, memoryLimit, timeLimit, ...unknown } = given;
+  const flags = { systemInfo, reportFaults, isolate, allowUnconfined };
+  const limits = { loopBudget, memoryLimit, timeLimit };
   const [stray] = Object.keys(unknown);
   if (stray !== undefined) throw new TypeError(`createWebCL has no option "${stray}"`);
-  for (const [name, flag] of Object.entries({ systemInfo, reportFaults })) {
+  for (const [name, flag] of Object.entries(flags)) {
     if (flag !== undefined && typeof flag !== "boolean") throw new TypeError(`${name} must be true or false`);
   }
-  for (const [name, limit] of Object.entries({ loopBudget, memoryLimit })) {
+  for (const [name, limit] of Object.entries(limits)) {
     if (limit !== undefined && !(Number.isSafeInteger(limit) && limit > 0)) {
       throw new TypeError(`${name} must be a whole number above zero`);
     }
   }
-  return { systemInfo, reportFaults, loopBudget, memoryLimit };
+  if (timeLimit !== undefined && !isolate) throw new TypeError("timeLimit needs isolate: only a process can be stopped");
+  return { ...flags, ...limits };
 }

@@ -1,7 +1,6 @@
-import { addon } from "./addon";
 import { type Answer, constants } from "./constants";
 import { toText, toUint } from "./convert";
-import { Handle, toHandle, WebCLObject } from "./object";
+import { type Handle, toHandle, WebCLObject } from "./object";
 
 /** One OpenCL driver. */
 export class WebCLPlatform extends WebCLObject {
@@ -12,18 +11,20 @@ export class WebCLPlatform extends WebCLObject {
   /** Throws `DEVICE_NOT_FOUND` if there is none of that type. */
   getDevices(deviceType: number = constants.DEVICE_TYPE_ALL): WebCLDevice[] {
     const platform = toHandle(this, "WebCLPlatform");
-    const ids = addon().devices(platform.id, toUint(deviceType, "deviceType", "INVALID_DEVICE_TYPE"));
+    const ids = platform.host.call("devices", platform.id, toUint(deviceType, "deviceType", "INVALID_DEVICE_TYPE"));
     return ids.map((id) => platform.find(id).object as WebCLDevice);
   }
 
   /** The extensions that all of this platform's devices have. */
   getSupportedExtensions(): string[] {
-    return addon().supportedExtensions(toHandle(this, "WebCLPlatform").id);
+    const { host, id } = toHandle(this, "WebCLPlatform");
+    return host.call("supported_extensions", id);
   }
 
   /** Enables an extension on all of this platform's devices, for contexts made from now on. */
   enableExtension(extensionName: string): boolean {
-    return addon().enableExtension(toHandle(this, "WebCLPlatform").id, toText(extensionName, "extensionName"));
+    const { host, id } = toHandle(this, "WebCLPlatform");
+    return host.call("enable_extension", id, toText(extensionName, "extensionName"));
   }
 }
 
@@ -52,27 +53,27 @@ export class WebCLDevice extends WebCLObject {
   }
 
   getSupportedExtensions(): string[] {
-    return addon().supportedExtensions(toHandle(this, "WebCLDevice").id);
+    const { host, id } = toHandle(this, "WebCLDevice");
+    return host.call("supported_extensions", id);
   }
 
   /** Enables an extension for contexts made from now on. Returns false if the device lacks it. */
   enableExtension(extensionName: string): boolean {
-    return addon().enableExtension(toHandle(this, "WebCLDevice").id, toText(extensionName, "extensionName"));
+    const { host, id } = toHandle(this, "WebCLDevice");
+    return host.call("enable_extension", id, toText(extensionName, "extensionName"));
   }
 }
 
 /** @internal Makes the objects for all of a root's platforms and their devices. */
-export function discoverPlatforms(root: Handle): WebCLPlatform[] {
-  return addon()
-    .platforms(root.id)
-    .map((id) => {
-      const platform = new Handle("WebCLPlatform", id, [root]);
-      root.related.push(platform);
-      for (const deviceId of addon().devices(id, constants.DEVICE_TYPE_ALL)) {
-        const device = new Handle("WebCLDevice", deviceId, [platform]);
-        platform.related.push(device);
-        new WebCLDevice(device);
-      }
-      return new WebCLPlatform(platform);
-    });
+export function discoverPlatforms(root: Handle): void {
+  for (const id of root.host.call("platforms")) {
+    const platform = root.child("WebCLPlatform", id);
+    root.related.push(platform);
+    for (const deviceId of root.host.call("devices", id, constants.DEVICE_TYPE_ALL)) {
+      const device = platform.child("WebCLDevice", deviceId);
+      platform.related.push(device);
+      new WebCLDevice(device);
+    }
+    new WebCLPlatform(platform);
+  }
 }

@@ -1,11 +1,11 @@
-import { addon, type Validation } from "./addon";
 import { schedule } from "./callbacks";
 import type { Answer } from "./constants";
 import type { WebCLContext } from "./context";
 import { toOptionalCallback, toText, toUint } from "./convert";
 import type { WebCLCallback } from "./event";
 import { WebCLKernel } from "./kernel";
-import { Handle, idsOf, release, toHandle, toHandles, tryHandle, WebCLObject } from "./object";
+import type { Validation } from "./messages";
+import { release, toHandle, toHandles, tryHandle, WebCLObject } from "./object";
 import type { WebCLDevice } from "./platform";
 
 interface ProgramInfo {
@@ -30,7 +30,8 @@ export class WebCLProgram extends WebCLObject {
 
   getBuildInfo<Name extends number>(device: WebCLDevice, name: Name): Answer<Name, BuildInfo> {
     const program = toHandle(this, "WebCLProgram");
-    return addon().buildInfo(program.id, toHandle(device, "WebCLDevice", "device").id, toUint(name, "name")) as never;
+    const deviceId = program.idOf(device, "WebCLDevice", "device");
+    return program.resolve(program.host.call("build_info", program.id, deviceId, toUint(name, "name")));
   }
 
   /**
@@ -43,15 +44,14 @@ export class WebCLProgram extends WebCLObject {
 
   createKernel(kernelName: string): WebCLKernel {
     const program = toHandle(this, "WebCLProgram");
-    const id = addon().createKernel(program.id, toText(kernelName, "kernelName", "INVALID_KERNEL_NAME"));
-    return new WebCLKernel(new Handle("WebCLKernel", id, [program]));
+    const id = program.host.call("create_kernel", program.id, toText(kernelName, "kernelName", "INVALID_KERNEL_NAME"));
+    return new WebCLKernel(program.child("WebCLKernel", id));
   }
 
   createKernelsInProgram(): WebCLKernel[] {
     const program = toHandle(this, "WebCLProgram");
-    return addon()
-      .createKernels(program.id)
-      .map((id) => new WebCLKernel(new Handle("WebCLKernel", id, [program])));
+    return program.host.call("create_kernels", program.id)
+      .map((id) => new WebCLKernel(program.child("WebCLKernel", id)));
   }
 
   release(): void {
@@ -92,12 +92,15 @@ export class WebCLProgram extends WebCLObject {
 function compile(step: "build" | "validate", self: unknown, devices: unknown, options: unknown, whenFinished: unknown): void {
   const program = toHandle(self, "WebCLProgram");
   const callback = toOptionalCallback(whenFinished, "whenFinished");
-  const ids = devices == null ? null : idsOf(toHandles(tryHandle(devices) ? [devices] : devices, "WebCLDevice", "devices"));
+  const list = tryHandle(devices) ? [devices] : devices;
+  const ids = list == null ? null : program.ownAll(toHandles(list, "WebCLDevice", "devices"), "devices");
   const text = toText(options ?? "", "options", "INVALID_BUILD_OPTIONS");
-  if (callback) schedule({ callback, owners: [program], events: [] }, (ticket) => addon()[step](program.id, ids, text, ticket));
-  else addon()[step](program.id, ids, text, null);
+  const { host } = program;
+  if (callback) schedule({ host, callback, owners: [program], events: [] }, (ticket) => host.call(step, program.id, ids, text, ticket));
+  else host.call(step, program.id, ids, text, null);
 }
 
 function validation(program: unknown): Validation {
-  return addon().validation(toHandle(program, "WebCLProgram").id);
+  const { host, id } = toHandle(program, "WebCLProgram");
+  return host.call("validation", id);
 }

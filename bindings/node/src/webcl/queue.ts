@@ -1,13 +1,13 @@
-import { addon, type Events } from "./addon";
 import { schedule } from "./callbacks";
 import type { Answer } from "./constants";
 import type { WebCLContext } from "./context";
 import { isSequence, toCoordinates, toList, toOptionalCallback, toSize, toSizes, toUint } from "./convert";
 import type { WebCLCallback, WebCLEvent } from "./event";
-import type { WebCLFault } from "./fault";
+import { toFault, type WebCLFault } from "./fault";
 import type { WebCLKernel } from "./kernel";
 import type { WebCLBuffer, WebCLImage } from "./memory";
-import { Handle, idsOf, release, toHandle, toHandles, WebCLObject } from "./object";
+import type { Events, Id } from "./messages";
+import { Handle, release, toHandle, toHandles, WebCLObject } from "./object";
 import type { WebCLDevice } from "./platform";
 import { deliverReads } from "./reads";
 import { bufferRegion, imageRegion, read, rectRegion, toRect, write } from "./transfer";
@@ -26,28 +26,29 @@ function toGroupSize(localWorkSize: unknown): number[] {
   );
 }
 
-function toWaitList(eventWaitList: unknown): number[] {
-  return idsOf(toHandles(eventWaitList, "WebCLEvent", "eventWaitList", "INVALID_EVENT_WAIT_LIST"));
+function toWaitList(queue: Handle, eventWaitList: unknown): Id[] {
+  return queue.ownAll(toHandles(eventWaitList, "WebCLEvent", "eventWaitList", "INVALID_EVENT_WAIT_LIST"), "eventWaitList");
 }
 
 /** The event that a command of `queue` is to fill in. */
-function toEmptyEvent(queue: Handle, event: unknown): number {
-  const { id, related } = toHandle(event, "WebCLEvent", "event");
-  if (!related.includes(queue)) related.push(queue);
+function toEmptyEvent(queue: Handle, value: unknown): Id {
+  const event = toHandle(value, "WebCLEvent", "event");
+  const id = queue.own(event, "event", "INVALID_EVENT");
+  if (!event.related.includes(queue)) event.related.push(queue);
   return id;
 }
 
 function toEvents(queue: Handle, eventWaitList: unknown, event: unknown): Events {
   return {
-    waitList: eventWaitList == null ? [] : toWaitList(eventWaitList),
+    waitList: eventWaitList == null ? [] : toWaitList(queue, eventWaitList),
     event: event == null ? undefined : toEmptyEvent(queue, event),
   };
 }
 
 /** An event that the program never sees, for the commands enqueued so far. */
 function ownMarker(queue: Handle): Handle {
-  const event = new Handle("WebCLEvent", addon().createEvent(), []);
-  addon().marker(queue.id, event.id);
+  const event = Handle.ofEmptyEvent().join(queue.host);
+  queue.host.call("marker", queue.id, event.id);
   return event;
 }
 
@@ -69,10 +70,11 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    addon().copyBuffer(
+    queue.host.call(
+      "copy_buffer",
       queue.id,
-      toHandle(srcBuffer, "WebCLBuffer", "srcBuffer").id,
-      toHandle(dstBuffer, "WebCLBuffer", "dstBuffer").id,
+      queue.idOf(srcBuffer, "WebCLBuffer", "srcBuffer"),
+      queue.idOf(dstBuffer, "WebCLBuffer", "dstBuffer"),
       toSize(srcOffset, "srcOffset"),
       toSize(dstOffset, "dstOffset"),
       toSize(numBytes, "numBytes"),
@@ -94,10 +96,11 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    addon().copyBufferRect(
+    queue.host.call(
+      "copy_buffer_rect",
       queue.id,
-      toHandle(srcBuffer, "WebCLBuffer", "srcBuffer").id,
-      toHandle(dstBuffer, "WebCLBuffer", "dstBuffer").id,
+      queue.idOf(srcBuffer, "WebCLBuffer", "srcBuffer"),
+      queue.idOf(dstBuffer, "WebCLBuffer", "dstBuffer"),
       toRect("src", srcOrigin, srcRowPitch, srcSlicePitch),
       toRect("dst", dstOrigin, dstRowPitch, dstSlicePitch),
       toCoordinates(region, 3, "region"),
@@ -115,10 +118,11 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    addon().copyImage(
+    queue.host.call(
+      "copy_image",
       queue.id,
-      toHandle(srcImage, "WebCLImage", "srcImage").id,
-      toHandle(dstImage, "WebCLImage", "dstImage").id,
+      queue.idOf(srcImage, "WebCLImage", "srcImage"),
+      queue.idOf(dstImage, "WebCLImage", "dstImage"),
       toCoordinates(srcOrigin, 2, "srcOrigin"),
       toCoordinates(dstOrigin, 2, "dstOrigin"),
       toCoordinates(region, 2, "region"),
@@ -136,10 +140,11 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    addon().copyImageToBuffer(
+    queue.host.call(
+      "copy_image_to_buffer",
       queue.id,
-      toHandle(srcImage, "WebCLImage", "srcImage").id,
-      toHandle(dstBuffer, "WebCLBuffer", "dstBuffer").id,
+      queue.idOf(srcImage, "WebCLImage", "srcImage"),
+      queue.idOf(dstBuffer, "WebCLBuffer", "dstBuffer"),
       toCoordinates(srcOrigin, 2, "srcOrigin"),
       toCoordinates(srcRegion, 2, "srcRegion"),
       toSize(dstOffset, "dstOffset"),
@@ -157,10 +162,11 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    addon().copyBufferToImage(
+    queue.host.call(
+      "copy_buffer_to_image",
       queue.id,
-      toHandle(srcBuffer, "WebCLBuffer", "srcBuffer").id,
-      toHandle(dstImage, "WebCLImage", "dstImage").id,
+      queue.idOf(srcBuffer, "WebCLBuffer", "srcBuffer"),
+      queue.idOf(dstImage, "WebCLImage", "dstImage"),
       toSize(srcOffset, "srcOffset"),
       toCoordinates(dstOrigin, 2, "dstOrigin"),
       toCoordinates(dstRegion, 2, "dstRegion"),
@@ -179,7 +185,7 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    const part = bufferRegion(buffer, bufferOffset, numBytes);
+    const part = bufferRegion(queue, buffer, bufferOffset, numBytes);
     read(queue, part, blockingRead, hostPtr, toEvents(queue, eventWaitList, event));
   }
 
@@ -199,7 +205,7 @@ export class WebCLCommandQueue extends WebCLObject {
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
     const device = toRect("buffer", bufferOrigin, bufferRowPitch, bufferSlicePitch);
-    const part = rectRegion(buffer, device, toRect("host", hostOrigin, hostRowPitch, hostSlicePitch), region);
+    const part = rectRegion(queue, buffer, device, toRect("host", hostOrigin, hostRowPitch, hostSlicePitch), region);
     read(queue, part, blockingRead, hostPtr, toEvents(queue, eventWaitList, event));
   }
 
@@ -214,7 +220,7 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    const part = imageRegion(image, origin, region, hostRowPitch);
+    const part = imageRegion(queue, image, origin, region, hostRowPitch);
     read(queue, part, blockingRead, hostPtr, toEvents(queue, eventWaitList, event));
   }
 
@@ -229,7 +235,7 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    const part = bufferRegion(buffer, bufferOffset, numBytes);
+    const part = bufferRegion(queue, buffer, bufferOffset, numBytes);
     write(queue, part, blockingWrite, hostPtr, toEvents(queue, eventWaitList, event));
   }
 
@@ -249,7 +255,7 @@ export class WebCLCommandQueue extends WebCLObject {
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
     const device = toRect("buffer", bufferOrigin, bufferRowPitch, bufferSlicePitch);
-    const part = rectRegion(buffer, device, toRect("host", hostOrigin, hostRowPitch, hostSlicePitch), region);
+    const part = rectRegion(queue, buffer, device, toRect("host", hostOrigin, hostRowPitch, hostSlicePitch), region);
     write(queue, part, blockingWrite, hostPtr, toEvents(queue, eventWaitList, event));
   }
 
@@ -264,7 +270,7 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    const part = imageRegion(image, origin, region, hostRowPitch);
+    const part = imageRegion(queue, image, origin, region, hostRowPitch);
     write(queue, part, blockingWrite, hostPtr, toEvents(queue, eventWaitList, event));
   }
 
@@ -279,7 +285,7 @@ export class WebCLCommandQueue extends WebCLObject {
     event?: WebCLEvent | null,
   ): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    const kernelId = toHandle(kernel, "WebCLKernel", "kernel").id;
+    const kernelId = queue.idOf(kernel, "WebCLKernel", "kernel");
     // The conformance suite wants WebIDL's `TypeError` here.
     if (!isSequence(globalWorkSize)) throw new TypeError("globalWorkSize must be an array");
     const range = {
@@ -288,23 +294,25 @@ export class WebCLCommandQueue extends WebCLObject {
       global: toSizes(globalWorkSize, "globalWorkSize", "INVALID_GLOBAL_WORK_SIZE"),
       local: localWorkSize == null ? undefined : toGroupSize(localWorkSize),
     };
-    addon().launch(queue.id, kernelId, range, toEvents(queue, eventWaitList, event));
+    queue.host.call("launch", queue.id, kernelId, range, toEvents(queue, eventWaitList, event));
   }
 
   /** Fills in `event`, which completes when all earlier commands have. */
   enqueueMarker(event: WebCLEvent): void {
     const queue = toHandle(this, "WebCLCommandQueue");
-    addon().marker(queue.id, toEmptyEvent(queue, event));
+    queue.host.call("marker", queue.id, toEmptyEvent(queue, event));
   }
 
   /** Holds later commands back until all earlier ones are complete. */
   enqueueBarrier(): void {
-    addon().barrier(toHandle(this, "WebCLCommandQueue").id);
+    const queue = toHandle(this, "WebCLCommandQueue");
+    queue.host.call("barrier", queue.id);
   }
 
   /** Holds later commands back until these events are complete. */
   enqueueWaitForEvents(eventWaitList: Iterable<WebCLEvent>): void {
-    addon().enqueueWait(toHandle(this, "WebCLCommandQueue").id, toWaitList(eventWaitList));
+    const queue = toHandle(this, "WebCLCommandQueue");
+    queue.host.call("enqueue_wait", queue.id, toWaitList(queue, eventWaitList));
   }
 
   /** Calls `whenFinished` once all commands so far are complete; without it, blocks until then. */
@@ -312,19 +320,20 @@ export class WebCLCommandQueue extends WebCLObject {
     const queue = toHandle(this, "WebCLCommandQueue");
     const callback = toOptionalCallback(whenFinished, "whenFinished");
     if (callback) {
-      const events = addon().isHeld(queue.id) ? [ownMarker(queue)] : [];
-      return schedule({ callback, owners: [queue], events }, (ticket) => addon().finish(queue.id, ticket));
+      const events = queue.host.call("is_held", queue.id) ? [ownMarker(queue)] : [];
+      return schedule({ host: queue.host, callback, owners: [queue], events }, (ticket) => queue.host.call("finish", queue.id, ticket));
     }
     try {
-      addon().finish(queue.id, null);
+      queue.host.call("finish", queue.id, null);
     } finally {
-      deliverReads();
+      deliverReads(queue.host);
     }
   }
 
   /** Sends the commands so far to the device, without waiting for them. */
   flush(): void {
-    addon().flush(toHandle(this, "WebCLCommandQueue").id);
+    const queue = toHandle(this, "WebCLCommandQueue");
+    queue.host.call("flush", queue.id);
   }
 
   /**
@@ -332,9 +341,10 @@ export class WebCLCommandQueue extends WebCLObject {
    * launches that have ended since the last call, oldest first. Those of 64 launches are kept.
    */
   takeFaults(): WebCLFault[] {
-    const faults = addon().takeFaults(toHandle(this, "WebCLCommandQueue").id);
-    deliverReads();
-    return faults;
+    const queue = toHandle(this, "WebCLCommandQueue");
+    const faults = queue.host.call("take_faults", queue.id);
+    deliverReads(queue.host);
+    return faults.map(toFault);
   }
 
   getInfo<Name extends number>(name: Name): Answer<Name, QueueInfo> {

@@ -7,39 +7,58 @@
  * program can learn that a command has ended. A timer serves programs that merely wait.
  */
 
-import { setTimeout } from "node:timers";
-import { addon, type Id } from "./addon";
+import type { Host } from "./host";
+import type { Id } from "./messages";
+import type { Handle } from "./object";
+import { startTimer, type Timer } from "./timer";
 
 const POLL_MS = 4;
 
-/** The array of each read whose result is still to be copied. */
-const pending = new Map<Id, ArrayBufferView>();
-let timer: NodeJS.Timeout | undefined;
+interface Read {
+  id: Id;
+  /** Keeps the instance open. */
+  queue: Handle;
+  array: ArrayBufferView;
+}
 
-export function trackRead(id: Id, array: ArrayBufferView): void {
-  pending.set(id, array);
-  timer ??= setTimeout(poll, POLL_MS).unref();
+/** The reads of each instance whose results are still to be copied. */
+const pending = new Map<Host, Map<Id, Read>>();
+let timer: Timer | undefined;
+
+/** @internal */
+export function trackRead(read: Read): void {
+  const { host } = read.queue;
+  pending.set(host, (pending.get(host) ?? new Map<Id, Read>()).set(read.id, read));
+  timer ??= startTimer(poll, POLL_MS);
 }
 
 function poll(): void {
-  deliverReads();
-  timer = pending.size === 0 ? undefined : setTimeout(poll, POLL_MS).unref();
+  for (const host of pending.keys()) host.unlessLost(() => deliverReads(host));
+  timer = pending.size === 0 ? undefined : startTimer(poll, POLL_MS);
 }
 
-export function deliverReads(): void {
-  if (pending.size === 0) return;
-  for (const id of addon().endedReads()) {
-    const array = pending.get(id);
-    pending.delete(id);
-    if (array !== undefined) addon().collectRead(id, array);
+/** @internal Throws if the instance is lost with results still to come. */
+export function deliverReads(host: Host): void {
+  const reads = pending.get(host);
+  if (reads === undefined) return;
+  try {
+    for (const id of host.call("ended_reads")) {
+      const array = reads.get(id)?.array;
+      reads.delete(id);
+      if (array !== undefined) host.callWith(array, "collect_read", id);
+    }
+  } finally {
+    if (reads.size === 0 || host.loss) pending.delete(host);
   }
 }
 
-/** The reads whose results are still to be copied into some part of `array`. */
-export function readsInto(array: ArrayBufferView): Id[] {
-  const reads = [];
-  for (const [id, target] of pending) if (overlap(target, array)) reads.push(id);
-  return reads;
+/** @internal The reads, of any instance, whose results are still to be copied into some part of `array`. */
+export function readsInto(array: ArrayBufferView): Read[] {
+  const found = [];
+  for (const [host, reads] of pending) {
+    if (!host.loss) for (const read of reads.values()) if (overlap(read.array, array)) found.push(read);
+  }
+  return found;
 }
 
 function overlap(a: ArrayBufferView, b: ArrayBufferView): boolean {

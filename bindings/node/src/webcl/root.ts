@@ -1,40 +1,49 @@
-import { addon, type Id } from "./addon";
-import { keepAlive, schedule } from "./callbacks";
+import { abandon, hear, keepAlive, schedule } from "./callbacks";
 import { type Constants, constants } from "./constants";
 import { WebCLContext } from "./context";
 import { isSequence, toOptionalCallback, toText, toUint } from "./convert";
 import type { WebCLCallback, WebCLEvent } from "./event";
 import { WebCLException } from "./exception";
-import { Handle, idsOf, toHandle, toHandles, tryHandle } from "./object";
-import { checkOptions, type WebCLOptions } from "./options";
+import { type Backend, type Connect, Host } from "./host";
+import type { Id } from "./messages";
+import { Handle, ROOT, toHandle, toHandles, tryHandle } from "./object";
+import type { WebCLOptions } from "./options";
 import { discoverPlatforms, type WebCLDevice, type WebCLPlatform } from "./platform";
 import { deliverReads } from "./reads";
 
-/** Shows the constructor that `createWebCL` is its caller. */
+/** Shows the constructor that `openWebCL` is its caller. */
 const KEY = Symbol();
 
 class Root {
-  readonly #options: WebCLOptions;
-  #state?: { handle: Handle; platforms: WebCLPlatform[] };
+  readonly #connect: () => Backend;
+  #root?: Handle;
+  #isOpen = false;
 
   /** @internal */
-  constructor(key: typeof KEY, options: WebCLOptions) {
+  constructor(key: typeof KEY, connect: () => Backend) {
     if (key !== KEY) throw new TypeError("Illegal constructor: WebCL");
-    this.#options = checkOptions(options);
+    this.#connect = connect;
   }
 
-  /** Neither the addon nor a driver is loaded until a method needs it. */
-  #open(): { handle: Handle; platforms: WebCLPlatform[] } {
-    if (this.#state === undefined) {
-      const handle = new Handle("WebCL", addon().createRoot(this.#options), []);
-      this.#state = { handle, platforms: discoverPlatforms(handle) };
+  /** The back end is not started until a method needs it. */
+  #start(): Handle {
+    if (this.#root === undefined) {
+      const backend = this.#connect();
+      this.#root = new Handle("WebCL", ROOT).join(new Host(backend), backend.bytes);
     }
-    return this.#state;
+    return this.#root;
+  }
+
+  #open(): Handle {
+    const root = this.#start();
+    if (!this.#isOpen) discoverPlatforms(root);
+    this.#isOpen = true;
+    return root;
   }
 
   #ownPlatform(value: unknown): Handle {
     const platform = toHandle(value, "WebCLPlatform", "platform");
-    if (this.#open().handle.related.includes(platform)) return platform;
+    if (this.#open().related.includes(platform)) return platform;
     throw new WebCLException("platform belongs to another WebCL instance", "INVALID_PLATFORM");
   }
 
@@ -44,21 +53,22 @@ class Root {
 
   /** Empty where there is no OpenCL driver. */
   getPlatforms(): WebCLPlatform[] {
-    return [...this.#open().platforms];
+    const root = this.#open();
+    return root.host.call("platforms").map((id) => root.find(id).object as WebCLPlatform);
   }
 
   createContext(deviceType?: number): WebCLContext;
   createContext(platform: WebCLPlatform, deviceType?: number): WebCLContext;
   createContext(devices: WebCLDevice | Iterable<WebCLDevice>): WebCLContext;
   createContext(target?: unknown, deviceType?: unknown): WebCLContext {
-    const root = this.#open().handle;
+    const root = this.#open();
     const given = tryHandle(target);
     const ofType = (owner: Handle, type: unknown): [Handle, Id] => {
       const wanted = toUint(type ?? constants.DEVICE_TYPE_DEFAULT, "deviceType", "INVALID_DEVICE_TYPE");
-      return [owner, addon().createContextOfType(owner.id, wanted)];
+      return [owner, root.host.call("create_context_of_type", owner.id, wanted)];
     };
     const forDevices = (devices: Handle[]): [Handle, Id] => {
-      return [devices[0], addon().createContextFor(root.id, idsOf(devices))];
+      return [devices[0], root.host.call("create_context_for", root.ownAll(devices, "devices"))];
     };
 
     let made: [Handle, Id];
@@ -68,38 +78,46 @@ class Root {
     else made = ofType(root, target);
 
     const [origin, id] = made;
-    return new WebCLContext(new Handle("WebCLContext", id, [origin]));
+    return new WebCLContext(origin.child("WebCLContext", id));
   }
 
   /** The extensions that all devices have. */
   getSupportedExtensions(): string[] {
-    return addon().supportedExtensions(this.#open().handle.id);
+    return this.#open().host.call("supported_extensions", ROOT);
   }
 
   /** Enables an extension on all devices, for contexts made from now on. */
   enableExtension(extensionName: string): boolean {
-    return addon().enableExtension(this.#open().handle.id, toText(extensionName, "extensionName"));
+    return this.#open().host.call("enable_extension", ROOT, toText(extensionName, "extensionName"));
   }
 
   /** Calls `whenFinished` once all the events are complete; without it, blocks until then. */
   waitForEvents(eventWaitList: Iterable<WebCLEvent>, whenFinished?: WebCLCallback | null): void {
-    const root = this.#open().handle;
+    const root = this.#open();
     const callback = toOptionalCallback(whenFinished, "whenFinished");
     const events = toHandles(eventWaitList, "WebCLEvent", "eventWaitList", "INVALID_EVENT_WAIT_LIST");
-    if (callback) {
-      return schedule({ callback, owners: events, events }, (ticket) => addon().waitForEvents(root.id, idsOf(events), ticket));
-    }
+    // The events may all be another instance's.
+    const owner = events.find((event) => event.related.length > 0) ?? root;
+    const [host, ids] = [owner.host, owner.ownAll(events, "eventWaitList")];
+    if (callback) return schedule({ host, callback, owners: events, events }, (ticket) => host.call("wait_for_events", ids, ticket));
     try {
-      addon().waitForEvents(root.id, idsOf(events), null);
+      host.call("wait_for_events", ids, null);
     } finally {
-      deliverReads();
+      deliverReads(host);
     }
   }
 
   /** Releases every context of this object, and everything made from them. */
   releaseAll(): void {
-    this.#state?.handle.releaseAll();
+    this.#root?.releaseAll();
     keepAlive();
+  }
+
+  /** Our addition: loses this instance now. An isolated one's process ends, whatever it is doing. */
+  close(): void {
+    const { host } = this.#start();
+    host.close();
+    abandon(host);
   }
 }
 
@@ -114,13 +132,7 @@ Object.defineProperty(Root, "name", { value: "WebCL" });
 export interface WebCL extends Root, Constants {}
 export const WebCL = Root as unknown as Constants & (abstract new () => WebCL);
 
-/**
- * Makes a `WebCL` with its own enabled extensions and contexts, as a browser does for each page.
- * Hand it to code that must not choose its own options.
- */
-export function createWebCL(options: WebCLOptions = {}): WebCL {
-  return new Root(KEY, options) as WebCL;
+/** Makes a `WebCL` whose objects are held by the back end that `connect` starts. */
+export function openWebCL(connect: Connect, options: WebCLOptions): WebCL {
+  return new Root(KEY, () => connect(options, hear)) as WebCL;
 }
-
-/** The `WebCL` with default options. */
-export const webcl: WebCL = createWebCL();

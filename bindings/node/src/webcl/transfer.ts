@@ -1,8 +1,8 @@
 /** Reads and writes between host arrays and memory objects, in all their shapes. */
 
-import { addon, type Events, type Rect, type Region } from "./addon";
 import { toCoordinates, toSize, toView } from "./convert";
-import { type Handle, toHandle } from "./object";
+import type { Events, Rect, Region } from "./messages";
+import type { Handle } from "./object";
 import { deliverReads, readsInto, trackRead } from "./reads";
 
 export function toRect(side: string, origin: unknown, rowPitch: unknown, slicePitch: unknown): Rect {
@@ -13,43 +13,44 @@ export function toRect(side: string, origin: unknown, rowPitch: unknown, slicePi
   };
 }
 
-export function bufferRegion(buffer: unknown, bufferOffset: unknown, numBytes: unknown): Region {
-  return {
-    kind: "span",
-    buffer: toHandle(buffer, "WebCLBuffer", "buffer").id,
-    offset: toSize(bufferOffset, "bufferOffset"),
-    bytes: toSize(numBytes, "numBytes"),
-  };
+/** @internal */
+export function bufferRegion(queue: Handle, buffer: unknown, bufferOffset: unknown, numBytes: unknown): Region {
+  const id = queue.idOf(buffer, "WebCLBuffer", "buffer");
+  return { span: { buffer: id, offset: toSize(bufferOffset, "bufferOffset"), bytes: toSize(numBytes, "numBytes") } };
 }
 
-export function rectRegion(buffer: unknown, device: Rect, host: Rect, region: unknown): Region {
-  const id = toHandle(buffer, "WebCLBuffer", "buffer").id;
-  return { kind: "rect", buffer: id, device, host, size: toCoordinates(region, 3, "region") };
+/** @internal */
+export function rectRegion(queue: Handle, buffer: unknown, device: Rect, host: Rect, region: unknown): Region {
+  const id = queue.idOf(buffer, "WebCLBuffer", "buffer");
+  return { rect: { buffer: id, device, host, size: toCoordinates(region, 3, "region") } };
 }
 
-export function imageRegion(image: unknown, origin: unknown, region: unknown, hostRowPitch: unknown): Region {
+/** @internal */
+export function imageRegion(queue: Handle, image: unknown, origin: unknown, region: unknown, hostRowPitch: unknown): Region {
   return {
-    kind: "image",
-    image: toHandle(image, "WebCLImage", "image").id,
-    origin: toCoordinates(origin, 2, "origin"),
-    size: toCoordinates(region, 2, "region"),
-    pitch: toSize(hostRowPitch, "hostRowPitch"),
+    image: {
+      image: queue.idOf(image, "WebCLImage", "image"),
+      origin: toCoordinates(origin, 2, "origin"),
+      size: toCoordinates(region, 2, "region"),
+      pitch: toSize(hostRowPitch, "hostRowPitch"),
+    },
   };
 }
 
 /** @internal */
 export function read(queue: Handle, region: Region, blocking: unknown, hostPtr: unknown, events: Events): void {
+  const { host } = queue;
   const array = toView(hostPtr, "hostPtr");
-  if (!blocking) return trackRead(addon().startRead(queue.id, region, events, array), array);
+  if (!blocking) return trackRead({ id: host.callWith(array, "start_read", queue.id, region, events), queue, array });
 
   const earlier = readsInto(array).length;
   try {
-    addon().read(queue.id, region, events, array);
+    host.callWith(array, "read", queue.id, region, events);
   } finally {
-    deliverReads();
+    deliverReads(host);
   }
   // An earlier read has just been copied over this one, which should have had the last word.
-  if (readsInto(array).length < earlier) addon().read(queue.id, region, { waitList: [] }, array);
+  if (readsInto(array).length < earlier) host.callWith(array, "read", queue.id, region, { waitList: [] });
 }
 
 /** @internal */
@@ -58,10 +59,10 @@ export function write(queue: Handle, region: Region, blocking: unknown, hostPtr:
   try {
     // The array is copied now, so what earlier reads are to put in it must be there first.
     const earlier = readsInto(array);
-    for (const id of earlier) addon().waitForRead(id);
-    if (earlier.length > 0) deliverReads();
-    addon().write(queue.id, region, events, Boolean(blocking), array);
+    for (const { id, queue: { host } } of earlier) host.call("wait_for_read", id);
+    for (const { queue: { host } } of earlier) deliverReads(host);
+    queue.host.callWith(array, "write", queue.id, region, events, Boolean(blocking));
   } finally {
-    if (blocking) deliverReads();
+    if (blocking) deliverReads(queue.host);
   }
 }

@@ -32,7 +32,7 @@ test("the machine stays masked unless the embedder allows WEBCL_system_info and 
   for (const webcl of [plain, privileged]) assert.doesNotMatch(identity(webcl), /pocl|portable|cl_khr_spir/i);
   assert.equal(privileged.enableExtension("WEBCL_system_info"), true);
   assert.match(identity(privileged), /pocl/i);
-  assert.doesNotMatch(identity(privileged), /cl_khr_spir/);
+  assert.match(identity(privileged), /cl_khr_fp64/);
 });
 
 test("WEBCL_validation_info", async (t) => {

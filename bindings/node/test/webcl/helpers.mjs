@@ -22,8 +22,12 @@ export function throws(name, call, pattern = /./) {
 
 /** A WebCL of the test's own with a context and a queue, all released when the test ends. */
 export function open(t, { extensions = [], properties = 0, ...options } = {}) {
-  const webcl = createWebCL(options);
-  t.after(() => webcl.releaseAll());
+  // A limit that is never reached must change nothing.
+  const webcl = createWebCL({ timeLimit: process.env.WEBCL_ISOLATE === "1" ? 600_000 : undefined, ...options });
+  t.after(() => {
+    webcl.releaseAll();
+    webcl.close();
+  });
   const [device] = webcl.getPlatforms()[0].getDevices();
   for (const name of extensions) assert.ok(device.enableExtension(name), `the device lacks ${name}`);
   const context = webcl.createContext(device);

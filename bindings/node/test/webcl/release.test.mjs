@@ -61,7 +61,8 @@ test("a pending command keeps what has been released", async (t) => {
 });
 
 test("100,000 rounds of create, launch and release hold memory flat", () => {
-  const usage = JSON.parse(node(["--expose-gc", "test/webcl/programs/rounds.mjs", "100000"]));
+  // The space for young objects is fixed, since the engine would double it several times.
+  const usage = JSON.parse(node(["--expose-gc", "--max-semi-space-size=1", "test/webcl/programs/rounds.mjs", "100000"]));
   for (const [name, bytes] of Object.entries(usage)) {
     // The engine enlarges its heap once or twice, by a few megabytes. A leak shows in most tenths:
     // one of 16 bytes a round adds 160 kB to each.
@@ -93,4 +94,10 @@ test("a process may exit with work pending", () => {
     context.createProgram(${JSON.stringify(FILL)}).build(null, null, () => {});
     process.exit(7);`;
   assert.equal(node(["-e", script], { status: 7 }), "");
+});
+
+test("a process that ends while a first launch is compiling has its own status", () => {
+  for (const [way, status] of Object.entries({ exit: 7, throw: 1, return: 7, worker: 7 })) {
+    for (const delay of ["0", "30"]) node(["test/webcl/programs/hasty.mjs", way, delay], { status });
+  }
 });

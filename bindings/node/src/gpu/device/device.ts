@@ -1,7 +1,7 @@
 /** One `GPU`'s WebCL context, and the programs built in it. */
 
+import { createWebCL } from "../../node/instances";
 import {
-  createWebCL,
   WebCL,
   type WebCLCommandQueue,
   type WebCLContext,

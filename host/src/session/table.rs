@@ -1,5 +1,6 @@
-//! The shim's objects that JavaScript holds, by number.
+//! The shim's objects that the caller holds, by number.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use webcl_shim::{
@@ -7,10 +8,7 @@ use webcl_shim::{
     UserEvent, WebCl,
 };
 
-use crate::error::{Failure, Result};
-
-/// The shim's `id` of an object. Node-API has no unsigned 64-bit number.
-pub type Id = i64;
+use crate::protocol::{Failure, Id, ROOT, Result};
 
 /// A type of object that the table holds.
 pub trait Entry: Sized {
@@ -82,16 +80,26 @@ impl Object {
 
 /// The error for an object that a method is not for.
 pub fn misused() -> Failure {
-    Failure::internal("the addon was given the wrong kind of object")
+    Failure::internal("a request names the wrong kind of object")
 }
 
-#[derive(Default)]
-pub struct Table(HashMap<Id, Object>);
+pub struct Table {
+    objects: HashMap<Id, Object>,
+    /// The events that the caller has numbered. Each comes to be when it is first named.
+    events: RefCell<HashMap<Id, Event>>,
+}
 
 impl Table {
+    pub fn new(root: WebCl) -> Self {
+        Self {
+            objects: HashMap::from([(ROOT, Object::WebCl(root))]),
+            events: RefCell::default(),
+        }
+    }
+
     pub fn add(&mut self, entry: impl Entry) -> Id {
         let (id, object) = entry.wrap();
-        self.0.insert(id, object);
+        self.objects.insert(id, object);
         id
     }
 
@@ -100,24 +108,35 @@ impl Table {
     }
 
     pub fn remove(&mut self, id: Id) -> Option<Object> {
-        self.0.remove(&id)
+        match id {
+            ..ROOT => self.events.get_mut().remove(&id).map(Object::Event),
+            ROOT => None,
+            _ => self.objects.remove(&id),
+        }
     }
 
     /// Removes what has been released in bulk.
     pub fn sweep(&mut self) -> Vec<Id> {
-        let released = self.0.extract_if(|_, object| object.is_released());
-        released.map(|(id, _)| id).collect()
+        let released = self.objects.extract_if(|_, object| object.is_released());
+        let events = self
+            .events
+            .get_mut()
+            .extract_if(|_, event| event.is_released());
+        released
+            .map(|(id, _)| id)
+            .chain(events.map(|(id, _)| id))
+            .collect()
     }
 
     pub fn object(&self, id: Id) -> Result<&Object> {
-        // The caller checked this, but then ran a getter or an iterator of the program's.
+        // JavaScript checks first, but may then run a getter or an iterator of the program's.
         let gone = || {
             Failure::new(
                 webcl_shim::ErrorKind::InvalidOperation,
-                "an object was released while the arguments were being read",
+                "an object has been released, or was never made",
             )
         };
-        self.0.get(&id).ok_or_else(gone)
+        self.objects.get(&id).ok_or_else(gone)
     }
 
     pub fn get<T: Entry>(&self, id: Id) -> Result<&T> {
@@ -125,16 +144,15 @@ impl Table {
     }
 
     /// An event of either kind.
-    pub fn event(&self, id: Id) -> Result<&Event> {
-        match self.object(id)? {
-            Object::Event(event) => Ok(event),
-            Object::UserEvent(event) => Ok(event),
-            _ => Err(misused()),
+    pub fn event(&self, id: Id) -> Result<Event> {
+        match id {
+            ..ROOT => Ok(self.events.borrow_mut().entry(id).or_default().clone()),
+            _ => Ok(self.get::<UserEvent>(id)?.into()),
         }
     }
 
     pub fn events(&self, ids: &[Id]) -> Result<Vec<Event>> {
-        ids.iter().map(|&id| self.event(id).cloned()).collect()
+        ids.iter().map(|&id| self.event(id)).collect()
     }
 
     pub fn device(&self, id: Option<Id>) -> Result<Option<&Device>> {
