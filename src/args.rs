@@ -3,9 +3,10 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValue, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ColorChoice, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
+use webcl_rewriter::Driver;
 use webcl_validator::{Extension, Style};
 
 const EXIT_STATUS: &str = "Exit status: 0 if every program is accepted, 1 if one is rejected, \
@@ -62,6 +63,10 @@ pub struct Args {
     /// Print the safe program, or the manifest that says how to launch it
     #[arg(long, value_name = "WHAT", help_heading = "Rewriting")]
     pub emit: Option<Emit>,
+
+    /// Rewrite for one OpenCL driver only; a CPU driver then gets no barrier
+    #[arg(long, value_name = "NAME", value_parser = driver_parser(), help_heading = "Rewriting")]
+    pub driver: Option<Driver>,
 
     /// Have each kernel record its first stray access in a status buffer, an added parameter
     #[arg(long, help_heading = "Rewriting")]
@@ -134,6 +139,10 @@ impl Args {
             }
         }
     }
+}
+
+fn driver_parser() -> impl TypedValueParser<Value = Driver> {
+    PossibleValuesParser::new(Driver::names()).try_map(|name| name.parse::<Driver>())
 }
 
 /// Takes every spelling that [`Extension`] does, and offers the WebCL names to help and completion.

@@ -1,6 +1,6 @@
 //! All that is done to one program.
 
-use webcl_rewriter::Access;
+use webcl_rewriter::{Access, Warnings};
 use webcl_validator::{Code, Diagnostic, Options, Program, Source, validate};
 
 use crate::Status;
@@ -79,45 +79,29 @@ impl<'a> Checker<'a> {
 
     fn judge(&self, source: &Source, outcome: &mut Outcome) -> Result<(), String> {
         let args = self.args;
-        let validation = validate(source, &self.options);
-        let mut diagnostics = validation.diagnostics().to_vec();
-        if args.no_warnings {
-            diagnostics.retain(Diagnostic::is_error);
-        } else if let Some(program) = validation.program() {
-            diagnostics.extend(webcl_rewriter::lint(program));
-            diagnostics.sort_by_key(|diagnostic| diagnostic.location().range().start);
-        }
-        if args.warnings_are.is_some() {
-            diagnostics = diagnostics
-                .into_iter()
-                .map(Diagnostic::into_error)
-                .collect();
-        }
-        outcome.diagnostics = diagnostics;
-        let rewrites = args.emit.is_some()
-            || args.explain_checks
-            || args.cross_check
-            || args.report_faults
-            || args.loop_budget.is_some();
-        match validation.program() {
-            Some(program) if rewrites && !outcome.has_errors() => self.rewrite(program, outcome),
-            _ => Ok(()),
-        }
-    }
-
-    fn rewrite(&self, program: &Program, outcome: &mut Outcome) -> Result<(), String> {
+        let warnings = match (args.no_warnings, &args.warnings_are) {
+            (true, _) => Warnings::Ignore,
+            (_, Some(_)) => Warnings::Deny,
+            _ => Warnings::Report,
+        };
         let options = webcl_rewriter::Options::new()
-            .report_faults(self.args.report_faults)
-            .loop_budget(self.args.loop_budget);
-        let rewritten = match webcl_rewriter::rewrite(program, &options) {
-            Ok(rewritten) => rewritten,
-            Err(refusal) => {
-                outcome.diagnostics.push(refusal);
-                return Ok(());
-            }
+            .report_faults(args.report_faults)
+            .loop_budget(args.loop_budget);
+        let options = args
+            .driver
+            .into_iter()
+            .fold(options, webcl_rewriter::Options::driver);
+        if args.emit.is_none() && !args.explain_checks && !args.cross_check {
+            outcome.diagnostics = webcl_rewriter::check(source, &self.options, &options, warnings);
+            return Ok(());
+        }
+        let compiled = webcl_rewriter::compile(source, &self.options, &options, warnings);
+        outcome.diagnostics = compiled.diagnostics;
+        let Some((program, rewritten)) = compiled.program.zip(compiled.rewritten) else {
+            return Ok(());
         };
         if self.args.cross_check
-            && let Some(disagreement) = cross_check(program, rewritten.source())?
+            && let Some(disagreement) = cross_check(&program, rewritten.source())?
         {
             outcome.diagnostics.push(disagreement);
             return Ok(());

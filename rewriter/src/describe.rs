@@ -2,21 +2,17 @@
 
 use webcl_validator::hir::{self, Tree, Type};
 
-use crate::footprint::Memory;
+use crate::footprint::{Memory, padded};
+use crate::ir::flow::Flow;
 use crate::ir::{ExprKind, ImageOpKind, Kernel, KernelParam, Module, Object, Space, Stmt, walk};
 use crate::manifest::{
     AddressSpace, ArgInfo, ArgKind, Element, ImageAccess, KernelInfo, Manifest, SamplerLimits,
 };
-use crate::options::Options;
-use crate::passes::Flow;
-use crate::print::{VOTE_BYTES, frame_objects};
+use crate::print::VOTE_BYTES;
 
-pub(crate) fn manifest(
-    tree: &Tree,
-    module: &Module,
-    entries: &[String],
-    options: &Options,
-) -> Manifest {
+/// `form` is the checked form of `module`.
+pub(crate) fn manifest(tree: &Tree, module: &Module, form: &Module) -> Manifest {
+    let has_votes = has_votes(form);
     let usage = Usage::of(module);
     let memory = Memory::of(module);
     let sources = tree
@@ -24,7 +20,7 @@ pub(crate) fn manifest(
         .iter()
         .map(|(_, function)| function)
         .filter(|function| function.is_kernel && function.body.is_some());
-    let describe = |((source, kernel), entry): ((&hir::Function, &Kernel), &String)| {
+    let describe = |(source, kernel): (&hir::Function, &Kernel)| {
         let mut next = 0;
         let args = source
             .params
@@ -32,43 +28,64 @@ pub(crate) fn manifest(
             .zip(&kernel.params)
             .map(|(param, lowered)| argument(tree, param, lowered, &usage, &mut next))
             .collect();
-        let function = &module.functions[kernel.function];
-        let listed = frame_objects(module, kernel.function);
-        let hoisted = listed
-            .iter()
-            .map(|&id| &module.objects[id])
+        let hoisted = kernel.framed.iter().map(|&id| &module.objects[id]);
+        let hoisted = hoisted
             .filter(|object| object.space == Space::Private)
             .map(Object::footprint);
-        let clears = function
-            .body
-            .iter()
-            .any(|stmt| matches!(stmt, Stmt::ClearLocal(_)));
+        let frame = hoisted.sum::<u64>() + 16 * kernel.framed.len() as u64;
+        let group = kernel.group.as_ref();
+        let syncs = form.functions[kernel.function].syncs;
+        let votes = if has_votes && syncs { VOTE_BYTES } else { 0 };
         KernelInfo {
             name: source.name.to_string(),
-            entry: entry.clone(),
-            private_bytes: memory.private[kernel.function.index()]
-                .saturating_add(hoisted.sum::<u64>() + 16 * listed.len() as u64),
+            entry: kernel.entry.clone(),
+            private_bytes: memory.private[kernel.function.index()].saturating_add(frame),
             local_bytes: memory.local[kernel.function.index()]
-                + if usage.votes && function.syncs {
-                    VOTE_BYTES
-                } else {
-                    0
-                },
+                + votes
+                + local_row_bytes(form, kernel),
+            local_padding: memory.padding[kernel.function.index()],
             constant_bytes: memory.constant,
-            has_barrier: function.syncs || clears,
+            has_barrier: syncs,
             required_group_size: kernel.required_group_size,
-            status_index: options.has_status().then_some(next),
+            status_index: module.has_status.then_some(next),
+            max_group_size: group.and_then(|group| group.capacity),
+            group_size_index: group
+                .and_then(|group| group.size_param)
+                .map(|_| next + u32::from(module.has_status)),
             args,
         }
     };
     Manifest {
         version: 1,
-        kernels: sources
-            .zip(&module.kernels)
-            .zip(entries)
-            .map(describe)
-            .collect(),
+        kernels: sources.zip(&form.kernels).map(describe).collect(),
     }
+}
+
+fn has_votes(form: &Module) -> bool {
+    let is_vote = |stmt: &Stmt| matches!(stmt, Stmt::Vote(..));
+    form.order
+        .iter()
+        .any(|&id| walk::any(&form.functions[id].body, &is_vote))
+}
+
+/// The local memory that group loops add to a kernel.
+pub(crate) fn local_row_bytes(form: &Module, kernel: &Kernel) -> u64 {
+    let Some(group) = kernel
+        .group
+        .as_ref()
+        .filter(|group| group.space == Space::Local)
+    else {
+        return 0;
+    };
+    let bytes = |&row| {
+        padded(
+            form.rows[row]
+                .element
+                .size()
+                .saturating_mul(group.length.min(1 << 24)),
+        )
+    };
+    group.rows.iter().map(bytes).sum()
 }
 
 fn argument(
@@ -159,13 +176,11 @@ struct Usage {
     written: Vec<bool>,
     nearest: Vec<bool>,
     unnormalized: Vec<bool>,
-    votes: bool,
 }
 
 impl Usage {
     fn of(module: &Module) -> Self {
-        let (mut targets, mut nearest, mut unnormalized, mut votes) =
-            (Vec::new(), Vec::new(), Vec::new(), false);
+        let (mut targets, mut nearest, mut unnormalized) = (Vec::new(), Vec::new(), Vec::new());
         for (_, function) in module.functions.iter() {
             walk::each(&function.body, &mut |stmt| match stmt {
                 Stmt::Access(access)
@@ -186,7 +201,6 @@ impl Usage {
                         unnormalized.extend(integer_coordinates.then_some(sampler));
                     }
                 }
-                Stmt::Vote(..) => votes = true,
                 _ => {}
             });
         }
@@ -209,7 +223,6 @@ impl Usage {
             written,
             nearest: flow.trace(nearest, |_| {}),
             unnormalized: flow.trace(unnormalized, |_| {}),
-            votes,
         }
     }
 }

@@ -3,9 +3,9 @@
 use webcl_validator::Location;
 use webcl_validator::hir::SourceMap;
 
-use crate::ir::{CheckId, CheckKind, Module, SiteId, SiteKind, Stmt, walk};
+use crate::ir::{CheckId, CheckKind, FunctionId, Module, SiteId, SiteKind, Stmt, walk};
 use crate::manifest::KernelInfo;
-use crate::prove::{Proofs, UNKNOWN, YES};
+use crate::prove::{Proofs, UNPROVEN, YES};
 
 /// One access to memory or to an image, as one kernel reaches it.
 #[derive(Clone, Debug)]
@@ -35,16 +35,39 @@ pub enum Verdict {
     Checked(String),
 }
 
-/// The accesses of the `position`th kernel, in source order.
+/// Once a list is this long, a helper that is in it already is left out for further kernels.
+const REPEAT_LIMIT: usize = 50_000;
+
 pub(crate) fn accesses(
     module: &Module,
     proofs: &Proofs,
     sources: &SourceMap,
+    kernels: &[KernelInfo],
+) -> Vec<Access> {
+    let (mut accesses, mut listed) = (Vec::new(), vec![false; module.functions.len()]);
+    for (position, info) in kernels.iter().enumerate() {
+        let mut functions = module.reachable(module.kernels[position].function);
+        functions.retain(|id| {
+            !std::mem::replace(&mut listed[id.index()], true) || accesses.len() < REPEAT_LIMIT
+        });
+        accesses.extend(of_kernel(
+            module, proofs, sources, &functions, position, info,
+        ));
+    }
+    accesses
+}
+
+/// The accesses of these functions, as the `position`th kernel reaches them, in source order.
+fn of_kernel(
+    module: &Module,
+    proofs: &Proofs,
+    sources: &SourceMap,
+    functions: &[FunctionId],
     position: usize,
     info: &KernelInfo,
 ) -> Vec<Access> {
     let mut sites: Vec<(SiteId, Vec<CheckId>)> = Vec::new();
-    for id in module.reachable(module.kernels[position].function) {
+    for &id in functions {
         walk::each(&module.functions[id].body, &mut |stmt| match stmt {
             Stmt::Access(access) => sites.push((
                 access.site,
@@ -79,7 +102,7 @@ pub(crate) fn accesses(
             .collect();
         let verdict = match conditions
             .iter()
-            .position(|&condition| condition == UNKNOWN)
+            .position(|&condition| condition == UNPROVEN)
         {
             Some(failed) => Verdict::Checked(reason(module.checks[checks[failed]].kind).to_owned()),
             None if conditions.iter().all(|&condition| condition == YES) => Verdict::Proven,
@@ -126,10 +149,10 @@ pub(crate) fn accesses(
 
 fn reason(kind: CheckKind) -> &'static str {
     match kind {
-        CheckKind::Bounds | CheckKind::Other => {
-            "nothing that a launch knows keeps it inside: its index or object depends on loaded data or an unbounded loop, or can be out of range"
-        }
         CheckKind::Alignment => "its offset is not known to be aligned for its type",
         CheckKind::ChannelType => "the image is not known, nor then its channel type",
+        _ => {
+            "nothing that a launch knows keeps it inside: its index or object depends on loaded data or an unbounded loop, or can be out of range"
+        }
     }
 }

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{ExprId, ExprKind, Module, ObjectKind, RegId, Space, Stmt, Ty};
+use crate::ir::{ExprId, ExprKind, MAX_ALIGN, Module, ObjectKind, RegId, Space, Stmt, Ty};
 use crate::print::MAX_UNROLL;
 
 /// What a `#pragma unroll` without a count is taken to mean.
@@ -15,10 +15,16 @@ const USUAL_UNROLL: u32 = 16;
 /// a function computes is counted for that; hosts leave a margin for the rest.
 const HOISTED_SHARE: u64 = 2;
 
+/// Drivers align each `local` variable for the widest type.
+pub(crate) fn padded(bytes: u64) -> u64 {
+    bytes.next_multiple_of(MAX_ALIGN)
+}
+
 /// Bytes by function. Private memory includes that of callees.
 pub(crate) struct Memory {
     pub private: Vec<u64>,
     pub local: Vec<u64>,
+    pub padding: Vec<u64>,
     pub constant: u64,
 }
 
@@ -28,13 +34,16 @@ impl Memory {
         let mut memory = Self {
             private: vec![0; functions],
             local: vec![0; functions],
+            padding: vec![0; functions],
             constant: 0,
         };
         for (_, object) in module.objects.iter() {
             match (&object.kind, object.space) {
                 (ObjectKind::Data { .. }, _) => memory.constant += object.footprint(),
                 (ObjectKind::Variable(owner), Space::Local) => {
-                    memory.local[owner.index()] += object.footprint()
+                    memory.local[owner.index()] += object.footprint();
+                    memory.padding[owner.index()] +=
+                        padded(object.footprint()) - object.footprint();
                 }
                 (ObjectKind::Variable(owner), _) if !object.in_frame => {
                     memory.private[owner.index()] += object.footprint()

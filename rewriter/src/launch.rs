@@ -69,12 +69,27 @@ impl<'a> Launch<'a> {
         self
     }
 
-    /// States that the device is a GPU. The variant is then tuned for one, and lacks a defence that
-    /// CPU drivers need.
+    /// States that the device is a GPU. Unless a [driver](crate::Options::driver) was named, the
+    /// variant then lacks the defences that CPU drivers need.
     #[must_use]
     pub fn on_gpu(mut self, gpu: bool) -> Self {
         self.gpu = gpu;
         self
+    }
+
+    /// NVIDIA's driver keeps offsets and group counts in 32 signed bits, so beyond those, ids are not
+    /// what the launch says.
+    pub(crate) fn ids_fit_int(&self, dimension: usize) -> bool {
+        self.offset[dimension].saturating_add(self.global[dimension]) < 1 << 31
+    }
+
+    /// The work-group size, if all groups have it and all ids fit an `int`.
+    pub(crate) fn group(&self) -> Option<[u32; 3]> {
+        let local = self.local?;
+        let is_whole = |at: usize| self.global[at] > 0 && self.global[at].is_multiple_of(local[at]);
+        (0..3)
+            .all(|at| is_whole(at) && self.ids_fit_int(at))
+            .then(|| local.map(|size| size as u32))
     }
 }
 
@@ -86,6 +101,10 @@ impl<'a> Launch<'a> {
 pub struct Variant {
     pub(crate) kernel: usize,
     pub(crate) gpu: bool,
+    /// No work-item can spend the loop budget, so it is not counted.
+    pub(crate) within_budget: bool,
+    /// For group loops, the size of a group, unless any will do.
+    pub(crate) group: Option<[u32; 3]>,
     /// One bit for each of the kernel's launch conditions.
     pub(crate) holds: SmallVec<[u64; 2]>,
 }
@@ -95,6 +114,8 @@ impl Variant {
     pub fn is_safe_for(&self, chosen: &Self) -> bool {
         self.kernel == chosen.kernel
             && (chosen.gpu || !self.gpu)
+            && self.within_budget == chosen.within_budget
+            && (self.group.is_none() || self.group == chosen.group)
             && self.holds.len() == chosen.holds.len()
             && self
                 .holds

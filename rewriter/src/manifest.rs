@@ -31,6 +31,10 @@ pub struct KernelInfo {
     pub private_bytes: u64,
     /// The local memory of one work-group, not counting `local` arguments.
     pub local_bytes: u64,
+    /// What a driver that aligns each `local` variable to 128 bytes adds to that.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub local_padding: u64,
     /// The program-scope `constant` data that the program holds.
     pub constant_bytes: u64,
     /// Whether it can reach a barrier, its own or an added one. Whether or not it can, CPU drivers may
@@ -42,6 +46,15 @@ pub struct KernelInfo {
     /// The position of the [status buffer](crate::Status), if an option added one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status_index: Option<u32>,
+    /// The most work-items that a group may have, if the form for a CPU [driver](crate::Options::driver)
+    /// limits them. In a larger group the kernel does nothing, so the host must choose the size itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_group_size: Option<u64>,
+    /// The position of an added `uint4`, for the work-group size that the author asked for. The host
+    /// launches one work-item for each group, in groups of one, with the author's offset.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group_size_index: Option<u32>,
     /// The author's parameters.
     pub args: Vec<ArgInfo>,
 }

@@ -1,5 +1,8 @@
 //! What a host can ask of the rewriter.
 
+use crate::Driver;
+use crate::ir::CheckKind;
+
 /// What the size after each pointer parameter counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,6 +22,10 @@ pub struct Options {
     pub(crate) size_unit: SizeUnit,
     pub(crate) zero_local_memory: bool,
     pub(crate) prove: bool,
+    pub(crate) driver: Option<Driver>,
+    pub(crate) one_item_per_group: bool,
+    pub(crate) group_stack_bytes: u64,
+    pub(crate) tripwires: bool,
     #[cfg(feature = "sabotage")]
     skipped: Option<Pass>,
 }
@@ -31,6 +38,10 @@ impl Default for Options {
             size_unit: SizeUnit::Bytes,
             zero_local_memory: true,
             prove: true,
+            driver: None,
+            one_item_per_group: false,
+            group_stack_bytes: 2 << 20,
+            tripwires: false,
             #[cfg(feature = "sabotage")]
             skipped: None,
         }
@@ -79,6 +90,42 @@ impl Options {
         self
     }
 
+    /// Names the driver that will build the output, which is then safe with no other.
+    ///
+    /// A CPU driver gets no barrier, and a kernel may then have a
+    /// [`max_group_size`](crate::KernelInfo::max_group_size). Every kernel gets an
+    /// [`entry`](crate::KernelInfo::entry) name that cannot clash with the driver's library.
+    #[must_use]
+    pub fn driver(mut self, driver: Driver) -> Self {
+        self.driver = Some(driver);
+        self
+    }
+
+    /// Lets a kernel have a [`group_size_index`](crate::KernelInfo::group_size_index).
+    #[doc(hidden)]
+    #[must_use]
+    pub fn one_item_per_group(mut self, on: bool) -> Self {
+        self.one_item_per_group = on;
+        self
+    }
+
+    /// The stack that such a kernel may take for its whole group.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn group_stack_bytes(mut self, bytes: u64) -> Self {
+        self.group_stack_bytes = bytes;
+        self
+    }
+
+    /// For tests: keeps each guard that is proven needless, and [reports](crate::Status::tripped) if
+    /// it fails. Local memory that is proven to need no zeroing is filled with 0xA5.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn tripwires(mut self, on: bool) -> Self {
+        self.tripwires = on;
+        self
+    }
+
     /// Makes the output **unsafe** by leaving a pass out.
     #[cfg(feature = "sabotage")]
     #[doc(hidden)]
@@ -98,8 +145,24 @@ impl Options {
         true
     }
 
+    /// Whether a test has switched off the pass that checks of this kind belong to.
+    pub(crate) fn waives(&self, kind: CheckKind) -> bool {
+        !self.runs(match kind {
+            CheckKind::Bounds | CheckKind::Alignment | CheckKind::Lane | CheckKind::Saturation => {
+                Pass::Bounds
+            }
+            CheckKind::ChannelType | CheckKind::Pixel => Pass::Images,
+            CheckKind::Overflow => Pass::Wrapping,
+            CheckKind::Division => Pass::Division,
+            CheckKind::Conversion => Pass::Conversions,
+            CheckKind::Termination => Pass::Progress,
+            CheckKind::Zeroing => Pass::ZeroLocal,
+            CheckKind::Budget | CheckKind::Shortcut => return false,
+        })
+    }
+
     pub(crate) fn has_status(&self) -> bool {
-        self.report_faults || self.loop_budget.is_some()
+        self.tripwires || self.report_faults || self.loop_budget.is_some()
     }
 }
 

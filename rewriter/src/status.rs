@@ -4,7 +4,7 @@ use webcl_validator::hir::SourceMap;
 use webcl_validator::{Code, Diagnostic};
 
 use crate::ir::{FunctionId, Module, Site, SiteId, SiteKind, Space};
-use crate::print::{STATUS_BUDGET, STATUS_FAULT};
+use crate::print::{STATUS_BUDGET, STATUS_FAULT, STATUS_TRIPPED};
 
 /// What a launch left in its status buffer.
 ///
@@ -20,6 +20,9 @@ pub struct Status {
     pub fault: Option<Fault>,
     /// Points at a loop that was running when a work-item's budget ran out.
     pub budget_spent: Option<Diagnostic>,
+    /// With [tripwires](crate::Options::tripwires): an access that was wrongly proven safe.
+    #[doc(hidden)]
+    pub tripped: Option<Diagnostic>,
 }
 
 impl Status {
@@ -75,6 +78,10 @@ pub(crate) fn read(
     Status {
         fault: site(STATUS_FAULT).and_then(|site| fault(module, sources, kernel, site, words)),
         budget_spent,
+        tripped: site(STATUS_TRIPPED).map(|site| {
+            let message = "a guard that was proven needless has failed".to_owned();
+            sources.diagnostic(Code::StrayAccess, site.span, message)
+        }),
     }
 }
 

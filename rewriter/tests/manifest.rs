@@ -40,24 +40,34 @@ fn only_arguments_that_a_store_can_reach_are_written() {
 
 #[test]
 fn a_kernel_is_renamed_only_if_a_driver_might_refuse_its_name() {
-    let names = [
-        "main",
-        "memset",
-        "_wcl_clear",
-        "v1_x",
+    let (longest, too_long) = ("k".repeat(200), "k".repeat(201));
+    let kept = [
         "memset_out",
         "convert_rgb",
         "f32",
         "_blur",
+        "f32_add",
+        "v2_blur",
+        "uniform",
+        "packed",
+        "a_",
+        &longest,
     ];
-    let text: String = names
-        .map(|name| format!("kernel void {name}(global int *a) {{}}"))
-        .concat();
-    let kept: Vec<bool> = kernels(&text)
-        .iter()
-        .map(|kernel| kernel.entry == kernel.name)
-        .collect();
-    assert_eq!(kept, [false, false, false, false, true, true, true, true]);
+    let renamed = [
+        "main",
+        "memset",
+        "convert_float4",
+        "_wcl_x",
+        "size_t",
+        "uint",
+        "float4",
+        "vload4",
+        &too_long,
+    ];
+    for name in kept.iter().chain(&renamed) {
+        let kernels = kernels(&format!("kernel void {name}(global int *a) {{}}"));
+        assert_eq!(kernels[0].entry == *name, kept.contains(name), "{name}");
+    }
 }
 
 #[test]

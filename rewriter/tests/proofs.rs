@@ -34,11 +34,8 @@ fn launch(rewritten: &Rewritten, a: u64, n: i32, t: u64, offset: u64) -> String 
 }
 
 fn guards(source: &str, object: &str) -> bool {
-    let is_test = |line: &&str| {
-        line.contains(" < ")
-            && (line.contains(&format!("_{object}_size")) || line.contains("_p_size"))
-    };
-    source.lines().any(|line| is_test(&line))
+    let limits = [format!("< {object}_count_"), "p_size_ / 4UL".to_owned()];
+    limits.iter().any(|limit| source.contains(limit))
 }
 
 #[test]
@@ -247,7 +244,7 @@ fn local_memory_is_cleared_unless_all_that_is_read_was_written() {
             64,
             0,
         )
-        .contains("_wcl_clear(")
+        .contains("_wcl_clear")
     };
     for (body, covered, uncovered) in rows {
         assert!(
@@ -291,7 +288,7 @@ fn other_defences_go_only_where_they_cannot_matter() {
         ),
         (
             "if (i >= n) return; barrier(CLK_LOCAL_MEM_FENCE); a[i] = 1;",
-            "_off",
+            " off_",
             64,
             63,
         ),
@@ -342,8 +339,9 @@ fn accesses_are_explained_in_the_authors_names() {
 #[test]
 fn an_unsigned_index_is_compared_in_32_bits_only_if_the_count_fits() {
     let rewritten = rewrite("", "a[(uint)data[i]] = 1;");
-    let is_narrow =
-        |elements| launch(&rewritten, elements, 0, 16, 0).contains("< (uint)(_wcl_a_size");
+    let is_narrow = |elements| {
+        launch(&rewritten, elements, 0, 16, 0).contains("uint a_count_ = (uint)(_wcl_a_size")
+    };
     assert!(is_narrow((1 << 32) - 1));
     assert!(!is_narrow(1 << 32));
 }

@@ -10,7 +10,14 @@ use std::collections::HashMap;
 
 /// The rewriter's fixed functions that touch memory: they zero a whole object, vote, or fill the
 /// status buffer.
-const TRUSTED: [&str; 4] = ["_wcl_clear", "_wcl_vote", "_wcl_spend", "_wcl_fault"];
+const TRUSTED: [&str; 6] = [
+    "_wcl_clear",
+    "_wcl_clear_apart",
+    "_wcl_clear_alone",
+    "_wcl_vote",
+    "_wcl_report",
+    "_wcl_fault",
+];
 const SECOND_RESULTS: [&str; 6] = ["fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"];
 
 struct Auditor<'a> {
@@ -151,8 +158,8 @@ impl<'a> Auditor<'a> {
             self.parsed
                 .text(arg.span)
                 .trim()
-                .strip_prefix("&v")
-                .is_some_and(|rest| !rest.contains(['[', '+']))
+                .strip_prefix('&')
+                .is_some_and(|rest| !rest.contains(['[', '+']) && !self.objects.contains_key(rest))
         };
         let address = |position: usize| self.parsed.address(args.get(position)?, None);
         let last = args.len().saturating_sub(1);
@@ -191,7 +198,10 @@ impl<'a> Auditor<'a> {
             .next()
             .unwrap_or_default();
         // Under a budget, every loop counts its iterations instead.
-        let counts = self.parsed.text(body.span).contains("_wcl_spend(");
+        let counts = self
+            .parsed
+            .text(body.span)
+            .contains("_wcl_report(_wcl_frame, 1u,");
         let defended = first.starts_with("_wcl_progress =")
             || first.starts_with("if (++_wcl_turns == 0u) _wcl_progress =")
             || counts;
@@ -204,7 +214,9 @@ impl<'a> Auditor<'a> {
 impl<'a> Visit<'a> for Auditor<'a> {
     fn visit_function_definition(&mut self, function: &'a FunctionDefinition, span: &'a Span) {
         if !TRUSTED.contains(&name_of(&function.declarator.node)) {
+            let outer = self.objects.clone();
             visit::visit_function_definition(self, function, span);
+            self.objects = outer;
         }
     }
 

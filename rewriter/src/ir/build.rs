@@ -1,12 +1,9 @@
 //! Constructors for expressions, which fold what is trivially constant.
 
 use super::{
-    BinaryOp, Block, Check, CheckId, CheckKind, Expr, ExprId, ExprKind, LogicalOp, Module,
-    Operands, Pointer, Reg, RegId, Stmt, Ty, UnaryOp, wrap,
+    BinaryOp, Block, Expr, ExprId, ExprKind, LogicalOp, Module, Operands, Pure, Query, Reg, RegId,
+    Stmt, Support, Ty, UnaryOp, offset, wrap,
 };
-
-/// Scaled indices are held within this many bytes of zero, so that sums of a few cannot wrap.
-const FAR: u64 = 1 << 60;
 
 impl Module {
     pub fn ty(&self, id: ExprId) -> Ty {
@@ -61,13 +58,10 @@ impl Module {
         })
     }
 
-    pub fn check(&mut self, kind: CheckKind) -> CheckId {
-        self.checks.push(Check { kind })
-    }
-
-    /// A check that guards no access.
-    pub fn defence(&mut self) -> CheckId {
-        self.check(CheckKind::Other)
+    pub fn named(&mut self, ty: Ty, name: &str) -> RegId {
+        let reg = self.temp(ty);
+        self.regs[reg].name = name.into();
+        reg
     }
 
     /// Evaluates `value` into a new register at the end of `block`.
@@ -91,17 +85,19 @@ impl Module {
     }
 
     pub fn expr(&mut self, ty: Ty, kind: ExprKind) -> ExprId {
-        self.fold(ty, &kind).unwrap_or_else(|| {
-            let mut depth = 0;
-            kind.each_operand(|operand| {
-                depth = self.exprs[operand].depth.saturating_add(1).max(depth)
-            });
-            self.exprs.push(Expr {
-                kind,
-                ty,
-                depth,
-                defence: None,
-            })
+        self.fold(ty, &kind).unwrap_or_else(|| self.node(ty, kind))
+    }
+
+    /// Exactly this expression, unfolded.
+    pub fn node(&mut self, ty: Ty, kind: ExprKind) -> ExprId {
+        // A query is a call, which is not to be repeated.
+        let mut depth = matches!(kind, ExprKind::Query(..)).into();
+        kind.each_operand(|operand| depth = self.exprs[operand].depth.saturating_add(1).max(depth));
+        self.exprs.push(Expr {
+            kind,
+            ty,
+            depth,
+            defence: None,
         })
     }
 
@@ -109,6 +105,23 @@ impl Module {
     pub fn fold(&mut self, ty: Ty, kind: &ExprKind) -> Option<ExprId> {
         match *kind {
             ExprKind::Cast(operand) | ExprKind::Reinterpret(operand) if self.ty(operand) == ty => {
+                Some(operand)
+            }
+            // Going through a type that is wider than the last changes nothing.
+            ExprKind::Cast(middle)
+                if let ExprKind::Cast(operand) = self.exprs[middle].kind
+                    && [ty, self.ty(middle), self.ty(operand)]
+                        .iter()
+                        .all(|ty| ty.integer().is_some())
+                    && self.ty(middle).size() > ty.size() =>
+            {
+                Some(self.cast(ty, operand))
+            }
+            ExprKind::Reinterpret(middle)
+                if let ExprKind::Reinterpret(operand) = self.exprs[middle].kind
+                    && self.ty(operand) == ty
+                    && !self.ty(middle).is_float() =>
+            {
                 Some(operand)
             }
             ExprKind::Cast(operand) => {
@@ -150,11 +163,8 @@ impl Module {
                 Some(operand)
             }
             ExprKind::Saturate(operand, limit) => {
-                let (value, limit) = (
-                    i128::from(self.constant(operand)? as i64),
-                    i128::from(limit),
-                );
-                Some(self.int(ty, value.clamp(-limit, limit)))
+                let value = offset::saturate(self.constant(operand)? as i64, limit as i64);
+                Some(self.int(ty, value.into()))
             }
             _ => None,
         }
@@ -191,7 +201,7 @@ impl Module {
             },
             (_, Add | Sub, Some(0)) | (_, Mul | Div, Some(1)) => return Some(left),
             (Some(0), Add, _) | (Some(1), Mul, _) => return Some(right),
-            (_, Mul, Some(0)) => 0,
+            (_, Mul, Some(0)) | (Some(0), Mul, _) => 0,
             (_, Add, Some(b)) if ty == Ty::ULONG => {
                 let ExprKind::Binary(Add, inner, a) = self.exprs[left].kind else {
                     return None;
@@ -276,8 +286,24 @@ impl Module {
         self.expr(self.ty(then), ExprKind::Select(condition, then, otherwise))
     }
 
-    pub fn call(&mut self, ty: Ty, name: &'static str, args: &[ExprId]) -> ExprId {
-        self.expr(ty, ExprKind::Call(name, Operands::from_slice(args)))
+    pub fn call(&mut self, ty: Ty, function: Pure, args: &[ExprId]) -> ExprId {
+        self.expr(ty, ExprKind::Call(function, Operands::from_slice(args)))
+    }
+
+    pub fn support(&mut self, ty: Ty, function: Support, args: &[ExprId]) -> ExprId {
+        self.expr(ty, ExprKind::Support(function, Operands::from_slice(args)))
+    }
+
+    pub fn query(&mut self, query: Query, dimension: u8) -> ExprId {
+        self.expr(Ty::ULONG, ExprKind::Query(query, dimension))
+    }
+
+    /// A scalar in each lane of `ty`; a vector as it is.
+    pub fn splat(&mut self, ty: Ty, value: ExprId) -> ExprId {
+        if self.ty(value) == ty {
+            return value;
+        }
+        self.expr(ty, ExprKind::Vector(Operands::from_slice(&[value])))
     }
 
     pub fn lane(&mut self, vector: ExprId, lane: u8) -> ExprId {
@@ -302,39 +328,5 @@ impl Module {
             ty.with_lanes(4),
             ExprKind::Vector(Operands::from_slice(&[value, zero])),
         )
-    }
-
-    /// `index * scale`, where a position `stride` bytes apart that is too far to be in any object stays so.
-    pub fn scale(&mut self, index: ExprId, stride: u64, scale: u64) -> ExprId {
-        let near = self.expr(Ty::ULONG, ExprKind::Saturate(index, FAR / stride.max(1)));
-        self.with(near, BinaryOp::Mul, scale.into())
-    }
-
-    /// `bytes + index * stride`.
-    pub fn offset(&mut self, bytes: ExprId, index: ExprId, stride: u64) -> ExprId {
-        let scaled = if stride == 1 {
-            index
-        } else {
-            self.scale(index, stride, stride)
-        };
-        // A constant goes last, where the next one can be folded into it.
-        match self.constant(bytes) {
-            Some(_) => self.binary(BinaryOp::Add, scaled, bytes),
-            None => self.binary(BinaryOp::Add, bytes, scaled),
-        }
-    }
-
-    /// The same position, counted in steps of `stride`.
-    pub fn restride(&mut self, pointer: Pointer, stride: u64) -> Pointer {
-        if pointer.stride == stride {
-            return pointer;
-        }
-        let bytes = self.offset(pointer.bytes, pointer.index, pointer.stride);
-        Pointer {
-            bytes,
-            index: self.ulong(0),
-            stride,
-            ..pointer
-        }
     }
 }

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{
-    BinaryOp, CheckId, Id, LogicalOp, ObjectId, RegId, Rounding, Sampler, Space, Ty, UnaryOp,
+    BinaryOp, CheckId, Id, LogicalOp, ObjectId, Pure, Query, RegId, Rounding, RowId, Sampler,
+    Space, Support, Ty, UnaryOp,
 };
 
 pub(crate) type ExprId = Id<Expr>;
@@ -21,7 +22,7 @@ pub(crate) struct Expr {
     pub ty: Ty,
     /// The height of the tree when it was built.
     pub depth: u8,
-    /// Set if the operation can be undefined: it is printed in a safe form unless this is proven.
+    /// Set if the operation can be undefined: it gets a safe form unless this check is needless.
     pub defence: Option<CheckId>,
 }
 
@@ -34,9 +35,13 @@ pub(crate) enum ExprKind {
     /// Zero of a type that is not a scalar integer.
     Zero,
     Sampler(Sampler),
+    /// A position in [`INTEGER_CHANNELS`](super::INTEGER_CHANNELS).
+    Channel(usize),
     Reg(RegId),
     Base(ObjectId),
     Tag(ObjectId),
+    /// For a dimension below 3.
+    Query(Query, u8),
 
     Unary(UnaryOp, ExprId),
     Binary(BinaryOp, ExprId, ExprId),
@@ -55,15 +60,18 @@ pub(crate) enum ExprKind {
     /// A vector from parts, or from one scalar for all lanes.
     Vector(Operands),
     Swizzle(ExprId, Lanes),
-    /// A built-in function without effects.
-    Call(&'static str, Operands),
+    Call(Pure, Operands),
+    Support(Support, Operands),
 
-    /// A `ulong`, read as signed, held within this distance of zero so that scaling it cannot wrap.
+    /// A `ulong`, read as signed. Further than this from zero, it becomes a
+    /// [far value](super::offset::saturate), which cannot wrap or cancel when scaled and added.
     Saturate(ExprId, u64),
     /// The packed pointer with this tag and byte offset.
     Pack(ExprId, ExprId),
     /// The base (by the expression's type) or the size of the object with this tag; zero if none has it.
     Lookup(Space, ExprId),
+    /// The base of one work-item's part of a row.
+    Cell(RowId, ExprId),
     /// A comparison, or with `Sub` the distance in elements, of two positions given as bytes and
     /// index. Propagation replaces it once it is known whether the bytes can differ.
     Relate {
@@ -83,6 +91,8 @@ impl ExprKind {
             | Self::Sampler(_)
             | Self::Reg(_)
             | Self::Base(_)
+            | Self::Channel(_)
+            | Self::Query(..)
             | Self::Tag(_) => {}
             Self::Unary(_, a)
             | Self::Cast(a)
@@ -90,10 +100,13 @@ impl ExprKind {
             | Self::Reinterpret(a)
             | Self::Swizzle(a, _)
             | Self::Saturate(a, _)
+            | Self::Cell(_, a)
             | Self::Lookup(_, a) => all(&[a]),
             Self::Binary(_, a, b) | Self::Logical(_, a, b) | Self::Pack(a, b) => all(&[a, b]),
             Self::Select(a, b, c) => all(&[a, b, c]),
-            Self::Vector(ref list) | Self::Call(_, ref list) => all(list),
+            Self::Vector(ref list) | Self::Call(_, ref list) | Self::Support(_, ref list) => {
+                all(list)
+            }
             Self::Relate { ref parts, .. } => all(parts),
         }
     }
@@ -138,5 +151,15 @@ impl Pointer {
 
     pub fn parts(&self) -> [ExprId; 5] {
         [self.base, self.size, self.tag, self.bytes, self.index]
+    }
+
+    pub fn parts_mut(&mut self) -> [&mut ExprId; 5] {
+        [
+            &mut self.base,
+            &mut self.size,
+            &mut self.tag,
+            &mut self.bytes,
+            &mut self.index,
+        ]
     }
 }

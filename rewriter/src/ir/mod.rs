@@ -8,12 +8,19 @@
 //! - A register that has not been assigned holds zero.
 
 mod build;
+mod builtin;
+mod change;
+mod check;
 mod expr;
+pub(crate) mod flow;
+pub(crate) mod offset;
 mod stmt;
 pub(crate) mod walk;
 
 use std::sync::Arc;
 
+pub(crate) use builtin::*;
+pub(crate) use check::*;
 pub(crate) use expr::*;
 pub(crate) use stmt::*;
 pub(crate) use webcl_validator::hir::{
@@ -24,8 +31,7 @@ pub(crate) use webcl_validator::hir::{
 pub(crate) type RegId = Id<Reg>;
 pub(crate) type ObjectId = Id<Object>;
 pub(crate) type FunctionId = Id<Function>;
-pub(crate) type CheckId = Id<Check>;
-pub(crate) type SiteId = Id<Site>;
+pub(crate) type RowId = Id<Row>;
 
 /// What OpenCL aligns buffers to, and so the most that an access can ask for.
 pub(crate) const MAX_ALIGN: u64 = 128;
@@ -38,11 +44,12 @@ pub(crate) struct Module {
     pub functions: Arena<Function>,
     pub checks: Arena<Check>,
     pub sites: Arena<Site>,
-    /// Every function, each after all that it calls.
+    pub rows: Arena<Row>,
+    /// Every function that a kernel reaches, each after all that it calls.
     pub order: Vec<FunctionId>,
     pub kernels: Vec<Kernel>,
-    /// The objects that are `in_frame`, in order.
-    pub framed: Vec<ObjectId>,
+    /// Kernels take a status buffer.
+    pub has_status: bool,
     pub contraction_off: bool,
     /// The empty name, shared by all temporaries.
     pub no_name: Arc<str>,
@@ -162,7 +169,7 @@ pub(crate) struct Reg {
     pub part: Option<Part>,
     /// It is set once, at the start of a kernel.
     pub fixed: bool,
-    /// A CPU driver must not see through it.
+    /// A compiler must not see through it.
     pub volatile: bool,
 }
 
@@ -214,6 +221,13 @@ impl Object {
     }
 }
 
+/// In group loops, an array with one element for each work-item.
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub name: Arc<str>,
+    pub element: Ty,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum ObjectKind {
     /// A private or local variable of this function.
@@ -241,7 +255,7 @@ pub(crate) struct Function {
     pub body: Block,
     /// Without repeats.
     pub callees: Vec<FunctionId>,
-    /// Whether it, or anything that it calls, has a barrier of the author's.
+    /// Whether it, or anything that it calls, has a barrier.
     pub syncs: bool,
     /// Whether it can be called by only some work-items of a group, though it has a barrier.
     pub entered_apart: bool,
@@ -252,7 +266,29 @@ pub(crate) struct Kernel {
     pub function: FunctionId,
     pub params: Vec<KernelParam>,
     pub required_group_size: Option<[u32; 3]>,
+    /// Its name in the output.
+    pub entry: String,
+    /// The arguments and variables that it lists in its frame.
+    pub framed: Vec<ObjectId>,
+    /// It has a barrier or local memory, so its work-items cannot be run as if each were alone.
+    pub cooperates: bool,
+    /// With a loop budget: needless if no work-item can spend it.
+    pub budget: Option<CheckId>,
+    /// Set once it has been turned into group loops.
+    pub group: Option<GroupLoops>,
     pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GroupLoops {
+    pub rows: Vec<RowId>,
+    /// Where the rows are, and how many elements each has.
+    pub space: Space,
+    pub length: u64,
+    /// If there are rows, the most work-items for which there is room.
+    pub capacity: Option<u64>,
+    /// If the host launches one work-item for each group: the added `uint4` with the group's size.
+    pub size_param: Option<RegId>,
 }
 
 #[derive(Clone, Debug)]
@@ -266,42 +302,6 @@ pub(crate) enum KernelParam {
         unit: u64,
         restrict: bool,
     },
-}
-
-/// A defence that the output has unless the analysis proves it needless.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Check {
-    pub kind: CheckKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CheckKind {
-    Bounds,
-    Alignment,
-    ChannelType,
-    /// Anything that is not a guard.
-    Other,
-}
-
-/// A place in the source that a report can name: an access, or a loop.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Site {
-    pub span: Span,
-    pub kind: SiteKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SiteKind {
-    Memory {
-        space: Space,
-        width: u64,
-        align: u64,
-        writes: bool,
-    },
-    Image {
-        writes: bool,
-    },
-    Loop,
 }
 
 impl Module {
@@ -323,6 +323,40 @@ impl Module {
         let mut order = Vec::new();
         visit(self, kernel, &mut Default::default(), &mut order);
         order
+    }
+
+    /// Works out `order`, and what follows from the calls of each function.
+    pub fn order_functions(&mut self) {
+        fn visit(module: &mut Module, id: FunctionId, seen: &mut [bool]) {
+            if std::mem::replace(&mut seen[id.index()], true) {
+                return;
+            }
+            let (mut callees, mut syncs) = (Vec::new(), false);
+            walk::each(&module.functions[id].body, &mut |stmt| match stmt {
+                Stmt::Call(call) => callees.push(call.callee),
+                Stmt::Barrier { .. } | Stmt::Vote(..) => syncs = true,
+                _ => {}
+            });
+            callees.sort_unstable();
+            callees.dedup();
+            for &callee in &callees {
+                visit(module, callee, seen);
+                syncs |= module.functions[callee].syncs;
+            }
+            (module.functions[id].callees, module.functions[id].syncs) = (callees, syncs);
+            module.order.push(id);
+        }
+        self.order.clear();
+        let mut seen = vec![false; self.functions.len()];
+        for position in 0..self.kernels.len() {
+            visit(self, self.kernels[position].function, &mut seen);
+        }
+    }
+
+    /// How many statements at the start of a kernel's body set `fixed` registers.
+    pub fn prologue(&self, body: &[Stmt]) -> usize {
+        let is_early = |stmt: &&Stmt| matches!(stmt, Stmt::Assign(reg, _) if self.regs[*reg].fixed);
+        body.iter().take_while(is_early).count()
     }
 
     /// Runs `change` on each function's body, callees first.

@@ -1,7 +1,8 @@
 //! Statements: structured control flow, and everything that has an effect.
 
 use super::{
-    CheckId, ExprId, FunctionId, Lanes, ObjectId, Operands, Pointer, RegId, SiteId, Space, Span, Ty,
+    Atomic, CheckId, ExprId, Fence, FunctionId, ImageFunction, Lanes, ObjectId, Operands, Pointer,
+    RegId, Rounding, RowId, SiteId, Space, Span, TwoResults, Ty,
 };
 
 pub(crate) type Block = Vec<Stmt>;
@@ -11,9 +12,9 @@ pub(crate) enum Stmt {
     Assign(RegId, ExprId),
     /// Assigns some lanes of a vector.
     AssignLanes(RegId, Lanes, ExprId),
-    /// `result = name(args..., &out)`: `sincos` and its kin.
+    /// `result = function(args..., &out)`.
     TwoResults {
-        name: &'static str,
+        function: TwoResults,
         args: Operands,
         result: RegId,
         out: RegId,
@@ -26,8 +27,7 @@ pub(crate) enum Stmt {
     Declare(ObjectId),
     /// Sets a private object to zero.
     Zero(ObjectId),
-    /// The work-group sets these local objects to zero, each unless its check is proven, and waits.
-    ClearLocal(Vec<(ObjectId, CheckId)>),
+    ClearLocal(Box<ClearLocal>),
 
     Call(Box<Call>),
     If(Box<If>),
@@ -43,12 +43,66 @@ pub(crate) enum Stmt {
         divergent: bool,
         span: Span,
     },
-    /// `mem_fence` or its read or write form.
-    Fence(&'static str, Fences),
+    Fence(Fence, Fences),
     /// Sets the register to whether the condition holds for any work-item of the group. A barrier.
     Vote(RegId, ExprId),
-    /// Takes one iteration from the loop budget, and sets the register to whether none was left.
-    Spend(RegId, SiteId),
+    /// A side effect, without which a compiler may assume that a loop ends.
+    Progress,
+    /// Records in the status buffer that the access here was wrongly proven safe.
+    Tripped(SiteId),
+    /// Records in the status buffer that the loop budget ran out in this loop.
+    BudgetSpent(SiteId),
+
+    // Only in group loops.
+    Items(Box<Items>),
+    /// `reg = row[item]`.
+    Restore {
+        reg: RegId,
+        row: RowId,
+        item: ExprId,
+    },
+    /// `row[item] = value`.
+    Save {
+        row: RowId,
+        item: ExprId,
+        value: ExprId,
+    },
+}
+
+/// Fills local objects at the start of a kernel. The group must meet before it uses them.
+#[derive(Clone, Debug)]
+pub(crate) struct ClearLocal {
+    /// Each with the check that stands for its zeroing.
+    pub objects: Vec<(ObjectId, CheckId)>,
+    /// Zero, but for tripwires.
+    pub byte: u8,
+    pub manner: Clearing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Clearing {
+    /// Each work-item does a share.
+    Shared,
+    /// The same, in a function that is not inlined.
+    OutOfLine,
+    /// One does it all.
+    Alone,
+}
+
+/// Code that runs for each work-item of the group in turn.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Items {
+    /// A nest of loops, outermost first.
+    pub counters: Vec<Counter>,
+    pub body: Block,
+}
+
+/// An `int` that the loop declares, and that nothing in it assigns.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counter {
+    pub reg: RegId,
+    /// The first value, and the one after the last.
+    pub range: [ExprId; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +142,7 @@ pub(crate) struct Loop {
     /// False for `do`, which then has a condition and no step.
     pub test_first: bool,
     pub unroll: Option<Option<u32>>,
-    /// Unless this is proven, each iteration has a side effect, so the loop is not assumed to end.
+    /// Unless this is needless, each iteration gets a side effect, so the loop is not assumed to end.
     pub ends: Option<CheckId>,
     pub span: Span,
 }
@@ -127,41 +181,41 @@ pub(crate) enum OperationKind {
     Store(ExprId),
     /// Stores each scalar to its lane, and touches no other.
     StoreLanes(Vec<(u8, ExprId)>),
-    /// `result = name(before..., address, after...)`.
-    Builtin {
-        name: &'static str,
-        result: Option<RegId>,
-        before: Operands,
-        after: Operands,
-        writes: bool,
-    },
+    /// `vload_half` or `vstore_half`, with as many lanes as the value has.
+    LoadHalves(RegId),
+    StoreHalves(ExprId, Option<Rounding>),
+    /// With its result, and its operands after the address.
+    Atomic(Atomic, RegId, Operands),
 }
 
 impl Operation {
     /// The register that gets a value, or zero if the access is stray.
     pub fn result(&self) -> Option<RegId> {
         match self.kind {
-            OperationKind::Load(result) => Some(result),
-            OperationKind::Builtin { result, .. } => result,
-            OperationKind::Store(_) | OperationKind::StoreLanes(_) => None,
+            OperationKind::Load(result)
+            | OperationKind::LoadHalves(result)
+            | OperationKind::Atomic(_, result, _) => Some(result),
+            OperationKind::Store(_)
+            | OperationKind::StoreLanes(_)
+            | OperationKind::StoreHalves(..) => None,
         }
     }
 
     pub fn writes(&self) -> bool {
         !matches!(
             self.kind,
-            OperationKind::Load(_) | OperationKind::Builtin { writes: false, .. }
+            OperationKind::Load(_) | OperationKind::LoadHalves(_)
         )
     }
 
     pub fn operands(&self) -> Operands {
         match &self.kind {
-            OperationKind::Load(_) => Operands::new(),
-            OperationKind::Store(value) => Operands::from_slice(&[*value]),
-            OperationKind::StoreLanes(lanes) => lanes.iter().map(|lane| lane.1).collect(),
-            OperationKind::Builtin { before, after, .. } => {
-                before.iter().chain(after).copied().collect()
+            OperationKind::Load(_) | OperationKind::LoadHalves(_) => Operands::new(),
+            OperationKind::Store(value) | OperationKind::StoreHalves(value, _) => {
+                Operands::from_slice(&[*value])
             }
+            OperationKind::StoreLanes(lanes) => lanes.iter().map(|lane| lane.1).collect(),
+            OperationKind::Atomic(_, _, operands) => operands.clone(),
         }
     }
 }
@@ -185,17 +239,26 @@ pub(crate) struct Access {
     pub index: ExprId,
     pub stride: u64,
     pub displacement: u64,
-    /// That `index * stride + displacement + width <= size`, in exact integers.
+    /// That `index * stride + displacement + width <= size`, in exact integers. Expansion makes a
+    /// guard of it. There is none if constants show it.
     pub inside: Option<CheckId>,
     /// That the object has fewer than 2^32 positions, so that an unsigned 32-bit comparison will do.
     pub small: Option<CheckId>,
     pub guards: Vec<Guard>,
+    /// The checks whose guards have been removed.
+    pub proofs: Vec<CheckId>,
     pub site: SiteId,
-    /// The object's tag, if faults are reported.
-    pub tag: Option<ExprId>,
+    pub report: Option<Report>,
 }
 
-/// A condition that must hold, and is tested unless its check is proven.
+/// What a failed guard records in the status buffer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Report {
+    /// The object's tag, and the work-item's global id.
+    pub values: [ExprId; 4],
+}
+
+/// A condition that must hold, and is tested unless its check is needless.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Guard {
     pub check: CheckId,
@@ -205,23 +268,20 @@ pub(crate) struct Guard {
 /// `read_image*` or `write_image*`, made only if its guards hold.
 #[derive(Clone, Debug)]
 pub(crate) struct ImageOp {
-    pub name: &'static str,
+    pub function: ImageFunction,
     pub image: ExprId,
-    /// A register.
     pub coordinates: ExprId,
     pub kind: ImageOpKind,
     pub guards: Vec<Guard>,
+    /// The checks whose guards have been removed.
+    pub proofs: Vec<CheckId>,
     pub site: SiteId,
+    pub report: Option<Report>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ImageOpKind {
-    /// With `tame`, floating-point coordinates are first brought within reach of the image.
-    Read {
-        result: RegId,
-        sampler: ExprId,
-        tame: bool,
-    },
+    Read { result: RegId, sampler: ExprId },
     Write(ExprId),
 }
 
@@ -234,6 +294,22 @@ impl Stmt {
             settled: None,
             speculated: Vec::new(),
         }))
+    }
+
+    pub fn when(condition: ExprId, then: Block) -> Self {
+        Self::branch(condition, then, Block::new())
+    }
+
+    /// A barrier that we add, with a fence on local memory.
+    pub fn barrier() -> Self {
+        Self::Barrier {
+            fences: Fences {
+                local: true,
+                global: false,
+            },
+            divergent: false,
+            span: Span::default(),
+        }
     }
 
     /// A block that `break` leaves and `continue` passes through.

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Block, ExprId, ExprKind, ImageOpKind, Module, RegId, Stmt};
+use super::{Block, ExprId, ExprKind, ImageOpKind, Module, RegId, Report, Stmt};
 
 impl Stmt {
     /// The blocks directly inside, in source order.
@@ -11,6 +11,7 @@ impl Stmt {
             Self::If(it) => smallvec![&it.then, &it.otherwise],
             Self::Loop(it) => smallvec![&it.body, &it.step],
             Self::Switch(it) => it.cases.iter().map(|case| &case.body).collect(),
+            Self::Items(it) => smallvec![&it.body],
             _ => SmallVec::new(),
         }
     }
@@ -20,12 +21,14 @@ impl Stmt {
             Self::If(it) => smallvec![&mut it.then, &mut it.otherwise],
             Self::Loop(it) => smallvec![&mut it.body, &mut it.step],
             Self::Switch(it) => it.cases.iter_mut().map(|case| &mut case.body).collect(),
+            Self::Items(it) => smallvec![&mut it.body],
             _ => SmallVec::new(),
         }
     }
 
     /// Calls `visit` on each expression that the statement itself may evaluate.
     pub fn reads(&self, mut visit: impl FnMut(ExprId)) {
+        let reported = |report: Option<Report>| report.into_iter().flat_map(|report| report.values);
         match self {
             Self::Assign(_, value) | Self::AssignLanes(_, _, value) | Self::Vote(_, value) => {
                 visit(*value)
@@ -39,7 +42,7 @@ impl Stmt {
             Self::Access(access) => {
                 [access.base, access.size, access.index]
                     .into_iter()
-                    .chain(access.tag)
+                    .chain(reported(access.report))
                     .for_each(&mut visit);
                 access
                     .guards
@@ -50,12 +53,22 @@ impl Stmt {
             Self::Image(op) => {
                 op.guards.iter().for_each(|guard| visit(guard.condition));
                 let (ImageOpKind::Read { sampler: last, .. } | ImageOpKind::Write(last)) = op.kind;
-                [op.image, op.coordinates, last].into_iter().for_each(visit);
+                [op.image, op.coordinates, last]
+                    .into_iter()
+                    .chain(reported(op.report))
+                    .for_each(visit);
             }
             Self::Call(call) => call.args.iter().copied().for_each(visit),
             Self::If(it) => visit(it.condition),
             Self::Loop(it) => it.condition.into_iter().for_each(visit),
             Self::Switch(it) => visit(it.value),
+            Self::Items(it) => it
+                .counters
+                .iter()
+                .flat_map(|counter| counter.range)
+                .for_each(visit),
+            Self::Restore { item, .. } => visit(*item),
+            Self::Save { item, value, .. } => [*item, *value].into_iter().for_each(visit),
             Self::Declare(_)
             | Self::Zero(_)
             | Self::ClearLocal(_)
@@ -64,7 +77,9 @@ impl Stmt {
             | Self::Return
             | Self::Barrier { .. }
             | Self::Fence(..)
-            | Self::Spend(..) => {}
+            | Self::Progress
+            | Self::Tripped(_)
+            | Self::BudgetSpent(_) => {}
         }
     }
 
@@ -74,7 +89,7 @@ impl Stmt {
             Self::Assign(reg, _)
             | Self::AssignLanes(reg, ..)
             | Self::Vote(reg, _)
-            | Self::Spend(reg, _) => visit(*reg),
+            | Self::Restore { reg, .. } => visit(*reg),
             Self::TwoResults { result, out, .. } => [*result, *out].into_iter().for_each(visit),
             Self::Unguarded(request) => request.operation.result().into_iter().for_each(visit),
             Self::Access(access) => access.operation.result().into_iter().for_each(visit),
@@ -94,8 +109,18 @@ impl Stmt {
             | Self::Continue
             | Self::Return
             | Self::Barrier { .. }
+            | Self::Items(_)
+            | Self::Save { .. }
+            | Self::Progress
+            | Self::Tripped(_)
+            | Self::BudgetSpent(_)
             | Self::Fence(..) => {}
         }
+    }
+
+    /// The statement as a block.
+    pub fn alone(&self) -> &[Self] {
+        std::slice::from_ref(self)
     }
 
     pub fn is_jump(&self) -> bool {
@@ -111,6 +136,28 @@ pub(crate) fn each<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
             each(inner, visit);
         }
     }
+}
+
+/// Whether `test` holds for a statement at any depth.
+pub(crate) fn any(block: &[Stmt], test: &impl Fn(&Stmt) -> bool) -> bool {
+    block
+        .iter()
+        .any(|stmt| test(stmt) || stmt.blocks().iter().any(|inner| any(inner, test)))
+}
+
+/// The number of statements at any depth.
+pub(crate) fn count(block: &[Stmt]) -> usize {
+    let mut count = 0;
+    each(block, &mut |_| count += 1);
+    count
+}
+
+/// Has `replace` put what it likes in the place of each statement, at any depth, innermost first.
+pub(crate) fn replace_each(block: &mut Block, replace: &mut impl FnMut(Stmt, &mut Block)) {
+    each_block_mut(block, &mut |block| {
+        let old = std::mem::replace(block, Block::with_capacity(block.len()));
+        old.into_iter().for_each(|stmt| replace(stmt, block));
+    });
 }
 
 /// Visits every block at any depth, innermost first.
@@ -145,7 +192,7 @@ impl Jumps {
             jumps.returns |= matches!(stmt, Stmt::Return);
             for inner in stmt.blocks() {
                 let inner = Self::of(inner);
-                jumps.breaks |= inner.breaks && matches!(stmt, Stmt::If(_));
+                jumps.breaks |= inner.breaks && matches!(stmt, Stmt::If(_) | Stmt::Items(_));
                 jumps.continues |= inner.continues && !matches!(stmt, Stmt::Loop(_));
                 jumps.returns |= inner.returns;
             }
@@ -181,6 +228,13 @@ impl Module {
         let kind = &self.exprs[root].kind;
         visit(kind);
         kind.each_operand(|operand| self.each_node(operand, visit));
+    }
+
+    /// Visits every node that a block reads, at any depth.
+    pub fn each_node_in(&self, block: &[Stmt], visit: &mut impl FnMut(&ExprKind)) {
+        each(block, &mut |stmt| {
+            stmt.reads(|root| self.each_node(root, visit))
+        });
     }
 
     /// Whether an expression reads a register for which `test` holds.

@@ -6,32 +6,10 @@ use webcl_validator::hir::{self, Type, TypeId};
 use super::place::Memory;
 use super::{Lowerer, Result, Value, malformed};
 use crate::ir::{
-    BinaryOp, ExprId, ExprKind, Fences, ImageOp, ImageOpKind, Operands, Operation, OperationKind,
-    Scalar, Site, SiteKind, Span, Stmt, Ty,
+    Atomic, BinaryOp, Builtin, ExprId, ExprKind, Fences, ImageFunction, ImageOp, ImageOpKind,
+    Operands, Operation, OperationKind, Pure, Query, Scalar, Site, SiteKind, Span, Stmt, Transfer,
+    TwoResults, Ty,
 };
-
-/// The half-precision transfers that need no more than element alignment, by lane count.
-const LOAD_HALF: [&str; 6] = [
-    "vload_half",
-    "vload_half2",
-    "vload_half3",
-    "vload_half4",
-    "vload_half8",
-    "vload_half16",
-];
-macro_rules! roundings {
-    ($($name:literal),*) => {
-        [$([$name, concat!($name, "_rte"), concat!($name, "_rtz"), concat!($name, "_rtp"), concat!($name, "_rtn")]),*]
-    };
-}
-const STORE_HALF: [[&str; 5]; 6] = roundings!(
-    "vstore_half",
-    "vstore_half2",
-    "vstore_half3",
-    "vstore_half4",
-    "vstore_half8",
-    "vstore_half16"
-);
 
 impl Lowerer<'_> {
     pub(super) fn builtin(
@@ -41,37 +19,35 @@ impl Lowerer<'_> {
         ty: TypeId,
         span: Span,
     ) -> Result<Value> {
-        match (name, args) {
-            ("barrier" | "mem_fence" | "read_mem_fence" | "write_mem_fence", &[flags]) => {
-                self.fence(name, flags, span)
+        let Some(builtin) = Builtin::parse(name) else {
+            return malformed(span);
+        };
+        match builtin {
+            Builtin::Query(query) => {
+                let [dimension] = exactly(args, span)?;
+                let dimension = self.plain(dimension)?;
+                Ok(Value::Plain(self.query(query, dimension)))
             }
-            ("prefetch", _) => args
+            Builtin::Pure(function) => {
+                let args = self.plains(args)?;
+                Ok(Value::Plain(self.pure(function, &args, self.ty(ty, span)?)))
+            }
+            Builtin::TwoResults(function) => self.two_results(function, args, ty, span),
+            Builtin::Atomic(function) => self.atomic(function, args, ty, span),
+            Builtin::Transfer(transfer) => self.transfer(transfer, args, ty, span),
+            Builtin::Image(function) => self.image(function, exactly(args, span)?, ty, span),
+            Builtin::Barrier => self.fence(args, span, |fences| Stmt::Barrier {
+                fences,
+                divergent: false,
+                span,
+            }),
+            Builtin::Fence(function) => {
+                self.fence(args, span, |fences| Stmt::Fence(function, fences))
+            }
+            Builtin::Prefetch => args
                 .iter()
                 .try_for_each(|&arg| self.effects(arg))
                 .map(|()| Value::Void),
-            (
-                "sincos" | "fract" | "modf" | "frexp" | "lgamma_r" | "remquo",
-                &[ref inputs @ .., out],
-            ) => self.two_results(name, inputs, out, ty, span),
-            (_, &[offset, pointer]) if name.starts_with("vload") => {
-                self.transfer(name, None, [offset, pointer], ty, span)
-            }
-            (_, &[data, offset, pointer]) if name.starts_with("vstore") => {
-                self.transfer(name, Some(data), [offset, pointer], ty, span)
-            }
-            (_, &[pointer, ref operands @ ..]) if name.starts_with("atom") => {
-                self.atomic(name, pointer, operands, ty, span)
-            }
-            (_, &[image, second, third])
-                if name.starts_with("read_image") || name.starts_with("write_image") =>
-            {
-                self.image(name, [image, second, third], ty, span)
-            }
-            // `plain` refuses a pointer or a sampler, so no unknown function gets one.
-            _ => {
-                let args = self.plains(args)?;
-                Ok(Value::Plain(self.pure(name, &args, self.ty(ty, span)?)))
-            }
         }
     }
 
@@ -79,22 +55,16 @@ impl Lowerer<'_> {
         args.iter().map(|&arg| self.plain(arg)).collect()
     }
 
-    fn pure(&mut self, name: &'static str, args: &[ExprId], ty: Ty) -> ExprId {
+    fn pure(&mut self, function: Pure, args: &[ExprId], ty: Ty) -> ExprId {
         let m = &mut self.module;
-        match (name, args) {
-            (
-                "get_global_id" | "get_local_id" | "get_group_id" | "get_global_offset",
-                &[dimension],
-            ) => self.per_dimension(name, dimension, 0),
-            ("get_global_size" | "get_local_size" | "get_num_groups", &[dimension]) => {
-                self.per_dimension(name, dimension, 1)
-            }
-            ("mul24", &[a, b]) => m.binary(BinaryOp::Mul, a, b),
-            ("mad24" | "mad_hi", &[a, b, c]) => {
-                let product = if name == "mad24" {
+        match (function, args) {
+            (Pure::ilogb, &[value]) => self.exponent(value, ty),
+            (Pure::mul24, &[a, b]) => m.binary(BinaryOp::Mul, a, b),
+            (Pure::mad24 | Pure::mad_hi, &[a, b, c]) => {
+                let product = if function == Pure::mad24 {
                     m.binary(BinaryOp::Mul, a, b)
                 } else {
-                    m.call(ty, "mul_hi", &[a, b])
+                    m.call(ty, Pure::mul_hi, &[a, b])
                 };
                 // Scalars narrower than `int` are added as `int`s.
                 let wide = if ty.lanes() == 1 && ty.size() < 4 {
@@ -106,62 +76,97 @@ impl Lowerer<'_> {
                 let sum = m.binary(BinaryOp::Add, product, c);
                 m.cast(ty, sum)
             }
-            ("clamp", &[value, low, high]) if !ty.is_float() => {
-                let raised = m.call(ty, "max", &[value, low]);
-                m.call(ty, "min", &[raised, high])
+            (Pure::clamp, &[value, low, high]) if !ty.is_float() => {
+                let raised = self.pure(Pure::max, &[value, low], ty);
+                self.pure(Pure::min, &[raised, high], ty)
             }
-            ("select", &[otherwise, then, condition]) if ty.integer().is_some() => {
+            // Not every driver gets a scalar beside a vector right.
+            (Pure::min | Pure::max, &[a, b]) => {
+                let b = m.splat(ty, b);
+                m.call(ty, function, &[a, b])
+            }
+            (Pure::select, &[otherwise, then, condition]) if ty.integer().is_some() => {
                 m.select(condition, then, otherwise)
             }
-            ("shuffle" | "shuffle2", &[ref inputs @ .., mask]) if !inputs.is_empty() => {
+            (Pure::shuffle | Pure::shuffle2, &[ref inputs @ .., mask]) if !inputs.is_empty() => {
                 let lanes = i128::from(m.ty(inputs[0]).lanes()) * inputs.len() as i128;
                 let last = m.int(m.ty(mask).with_lanes(1), lanes - 1);
-                let last = m.expr(m.ty(mask), ExprKind::Vector(Operands::from_slice(&[last])));
+                let last = m.splat(m.ty(mask), last);
                 let args: Operands = inputs
                     .iter()
                     .copied()
                     .chain([m.binary(BinaryOp::And, mask, last)])
                     .collect();
-                m.call(ty, name, &args)
+                m.call(ty, function, &args)
             }
-            _ => m.call(ty, name, args),
+            _ => m.call(ty, function, args),
         }
     }
 
+    /// `ilogb`, with our `FP_ILOGB0` and `FP_ILOGBNAN` in place of the driver's.
+    fn exponent(&mut self, value: ExprId, ty: Ty) -> ExprId {
+        let value = self.share(value);
+        let m = &mut self.module;
+        let mut result = m.call(ty, Pure::ilogb, &[value]);
+        let zero = m.zero(m.ty(value));
+        for (op, other, special) in [
+            (BinaryOp::Eq, zero, i32::MIN),
+            (BinaryOp::Ne, value, i32::MAX),
+        ] {
+            let mask = match m.ty(value) {
+                Ty::Num(Scalar::Half, lanes @ 2..) => Ty::Num(Scalar::Short, lanes),
+                Ty::Num(Scalar::Double, lanes @ 2..) => Ty::Num(Scalar::Long, lanes),
+                _ => ty,
+            };
+            let mut applies = m.expr(mask, ExprKind::Binary(op, value, other));
+            if mask != ty {
+                applies = m.expr(
+                    ty,
+                    ExprKind::Convert {
+                        operand: applies,
+                        saturate: false,
+                        rounding: None,
+                    },
+                );
+            }
+            let special = m.int(Ty::INT, special.into());
+            let special = m.splat(ty, special);
+            result = m.select(applies, special, result);
+        }
+        result
+    }
+
     /// A work-item function, which the driver only ever sees with a constant dimension below 3.
-    fn per_dimension(&mut self, name: &'static str, dimension: ExprId, beyond: u64) -> ExprId {
+    fn query(&mut self, query: Query, dimension: ExprId) -> ExprId {
         let dimension = self.share(dimension);
         let m = &mut self.module;
-        let mut result = m.ulong(beyond);
+        let mut result = m.ulong(query.beyond_last_dimension());
         for candidate in (0..3).rev() {
-            let (chosen, constant) = (
-                m.with(dimension, BinaryOp::Eq, candidate),
-                m.int(Ty::UINT, candidate),
-            );
-            let value = m.call(Ty::ULONG, name, &[constant]);
+            let chosen = m.with(dimension, BinaryOp::Eq, candidate.into());
+            let mut value = m.query(query, candidate);
+            if m.constant(chosen).is_none() {
+                // Calls in the arms of a choice would be merged into one with a variable dimension.
+                value = m.spill(&mut self.block, value);
+            }
             result = m.select(chosen, value, result);
         }
         result
     }
 
-    fn fence(&mut self, name: &'static str, flags: hir::ExprId, span: Span) -> Result<Value> {
+    fn fence(
+        &mut self,
+        args: &[hir::ExprId],
+        span: Span,
+        make: impl FnOnce(Fences) -> Stmt,
+    ) -> Result<Value> {
+        let [flags] = exactly(args, span)?;
         let flags = self.plain(flags)?;
         // Flags that might differ between work-items become both fences.
         let bits = self.module.constant(flags).unwrap_or(3);
-        let fences = Fences {
+        self.block.push(make(Fences {
             local: bits & 1 != 0,
             global: bits & 2 != 0,
-        };
-        if name == "barrier" {
-            self.module.functions[self.function].syncs = true;
-            self.block.push(Stmt::Barrier {
-                fences,
-                divergent: false,
-                span,
-            });
-        } else {
-            self.block.push(Stmt::Fence(name, fences));
-        }
+        }));
         Ok(Value::Void)
     }
 
@@ -177,12 +182,14 @@ impl Lowerer<'_> {
 
     fn two_results(
         &mut self,
-        name: &'static str,
-        inputs: &[hir::ExprId],
-        out: hir::ExprId,
+        function: TwoResults,
+        args: &[hir::ExprId],
         ty: TypeId,
         span: Span,
     ) -> Result<Value> {
+        let &[ref inputs @ .., out] = args else {
+            return malformed(span);
+        };
         let args = self.plains(inputs)?;
         let (memory, out_ty) = self.target(out)?;
         let (result, out) = (
@@ -190,7 +197,7 @@ impl Lowerer<'_> {
             self.module.temp(out_ty),
         );
         self.block.push(Stmt::TwoResults {
-            name,
+            function,
             args,
             result,
             out,
@@ -202,44 +209,19 @@ impl Lowerer<'_> {
 
     fn atomic(
         &mut self,
-        name: &'static str,
-        pointer: hir::ExprId,
-        operands: &[hir::ExprId],
+        function: Atomic,
+        args: &[hir::ExprId],
         ty: TypeId,
         span: Span,
     ) -> Result<Value> {
-        // `atomic_*` is the same function as `atom_*`, and needs no pragma.
-        const NAMES: [&str; 11] = [
-            "atomic_add",
-            "atomic_sub",
-            "atomic_xchg",
-            "atomic_inc",
-            "atomic_dec",
-            "atomic_cmpxchg",
-            "atomic_min",
-            "atomic_max",
-            "atomic_and",
-            "atomic_or",
-            "atomic_xor",
-        ];
-        let suffix = name.split_once('_').map(|parts| parts.1);
-        let Some(name) = NAMES
-            .into_iter()
-            .find(|known| known.strip_prefix("atomic_") == suffix)
-        else {
+        let &[pointer, ref operands @ ..] = args else {
             return malformed(span);
         };
         let (mut memory, target) = self.target(pointer)?;
         (memory.pointer.packed, memory.volatile) = (false, true);
-        let after = self.plains(operands)?;
+        let operands = self.plains(operands)?;
         let result = self.module.temp(self.ty(ty, span)?);
-        let kind = OperationKind::Builtin {
-            name,
-            result: Some(result),
-            before: Operands::new(),
-            after,
-            writes: true,
-        };
+        let kind = OperationKind::Atomic(function, result, operands);
         self.request(self.operation(kind, memory, target), memory, span);
         Ok(Value::Plain(self.module.reg(result)))
     }
@@ -247,13 +229,16 @@ impl Lowerer<'_> {
     /// `vload*` and `vstore*`: all or nothing, at the alignment of one element.
     fn transfer(
         &mut self,
-        name: &str,
-        data: Option<hir::ExprId>,
-        [offset, pointer]: [hir::ExprId; 2],
+        transfer: Transfer,
+        args: &[hir::ExprId],
         ty: TypeId,
         span: Span,
     ) -> Result<Value> {
-        let data = data.map(|data| self.plain(data)).transpose()?;
+        let (data, offset, pointer) = match (transfer.stores, args) {
+            (false, &[offset, pointer]) => (None, offset, pointer),
+            (true, &[data, offset, pointer]) => (Some(self.plain(data)?), offset, pointer),
+            _ => return malformed(span),
+        };
         let offset = self.plain(offset)?;
         let (mut memory, element) = self.target(pointer)?;
         let vector = match data {
@@ -261,7 +246,7 @@ impl Lowerer<'_> {
             None => self.ty(ty, span)?,
         };
         let lanes = vector.lanes();
-        let step = if name.contains("a_half") {
+        let step = if transfer.padded {
             lanes.next_power_of_two()
         } else {
             lanes
@@ -274,26 +259,11 @@ impl Lowerer<'_> {
         );
 
         let result = self.module.temp(vector);
-        let (kind, ty) = if name.contains("_half") {
+        let (kind, ty) = if transfer.half {
             memory.pointer.packed = false;
-            let row = [1, 2, 3, 4, 8, 16]
-                .iter()
-                .position(|&count| count == lanes)
-                .unwrap_or(0);
-            let rounding = ["_rte", "_rtz", "_rtp", "_rtn"]
-                .iter()
-                .position(|suffix| name.ends_with(suffix))
-                .map_or(0, |at| at + 1);
-            let kind = OperationKind::Builtin {
-                name: if data.is_some() {
-                    STORE_HALF[row][rounding]
-                } else {
-                    LOAD_HALF[row]
-                },
-                result: data.is_none().then_some(result),
-                before: data.into_iter().chain([self.module.ulong(0)]).collect(),
-                after: Operands::new(),
-                writes: data.is_some(),
+            let kind = match data {
+                Some(data) => OperationKind::StoreHalves(data, transfer.rounding),
+                None => OperationKind::LoadHalves(result),
             };
             (kind, Ty::Num(Scalar::Half, 1))
         } else {
@@ -321,7 +291,7 @@ impl Lowerer<'_> {
 
     fn image(
         &mut self,
-        name: &'static str,
+        function: ImageFunction,
         [image, second, third]: [hir::ExprId; 3],
         ty: TypeId,
         span: Span,
@@ -342,11 +312,7 @@ impl Lowerer<'_> {
                 };
                 (
                     third,
-                    ImageOpKind::Read {
-                        result,
-                        sampler,
-                        tame: false,
-                    },
+                    ImageOpKind::Read { result, sampler },
                     Value::Plain(self.module.reg(result)),
                 )
             }
@@ -360,13 +326,19 @@ impl Lowerer<'_> {
             },
         });
         self.block.push(Stmt::Image(Box::new(ImageOp {
-            name,
+            function,
             image,
             coordinates,
             kind,
             guards: Vec::new(),
+            proofs: Vec::new(),
             site,
+            report: None,
         })));
         Ok(value)
     }
+}
+
+fn exactly<const N: usize>(args: &[hir::ExprId], span: Span) -> Result<[hir::ExprId; N]> {
+    args.try_into().or_else(|_| malformed(span))
 }

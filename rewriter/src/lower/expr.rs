@@ -382,7 +382,7 @@ impl Lowerer<'_> {
     }
 
     /// Copies a value to new registers, where later assignments cannot change it.
-    fn snapshot(&mut self, value: Value, ty: TypeId, span: Span) -> Result<Value> {
+    pub(super) fn snapshot(&mut self, value: Value, ty: TypeId, span: Span) -> Result<Value> {
         let regs = self.registers("", ty, span)?;
         self.write(&regs, value, ty);
         Ok(self.read(&regs, ty))
@@ -462,7 +462,6 @@ impl Lowerer<'_> {
         }
         let results = self.registers("", ty, span)?;
         let value = self.read(&results, ty);
-        self.module.functions[self.function].callees.push(callee);
         self.block.push(Stmt::Call(Box::new(Call {
             callee,
             args: flat,

@@ -46,6 +46,11 @@ impl Lowerer<'_> {
             function: self.function,
             params,
             required_group_size: source.required_group_size,
+            entry: String::new(),
+            framed: Vec::new(),
+            cooperates: false,
+            budget: None,
+            group: None,
             span: source.span,
         };
         self.module.kernels.push(kernel);

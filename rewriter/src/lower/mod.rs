@@ -13,31 +13,24 @@ mod stmt;
 mod switch;
 mod variable;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use webcl_validator::hir::{self, Tree, Type, TypeId};
 
 use crate::ir::{
     Block, ExprId, Function, FunctionId, ImageAccess, MAX_ALIGN, Module, Pointer, Scalar, Space,
-    Span, Stmt, Ty,
+    Span, Stmt, Ty, walk,
 };
 use crate::options::SizeUnit;
+use crate::refusal::{Refusal, Result};
+use crate::size::Allowance;
 use variable::Home;
-
-/// Something that cannot be made safe, and why.
-#[derive(Debug)]
-pub(crate) struct Refusal {
-    pub span: Span,
-    pub reason: String,
-}
-
-pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 
 /// Refuses a tree that breaks the validator's promises, in place of a panic.
 fn malformed<T>(span: Span) -> Result<T> {
-    Err(Refusal {
+    Err(Refusal::unguardable(
         span,
-        reason: "the rewriter does not know how to guard this construct".into(),
-    })
+        "the rewriter does not know how to guard this construct",
+    ))
 }
 
 /// What an expression evaluates to.
@@ -66,6 +59,7 @@ struct Lowerer<'a> {
     enclosing_arms: usize,
     /// Set while lowering a switch whose labels are inside other statements.
     seek: Option<switch::Seek>,
+    allowance: Allowance,
 }
 
 pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
@@ -84,6 +78,7 @@ pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
         block: Block::new(),
         enclosing_arms: 0,
         seek: None,
+        allowance: Allowance::new(),
     };
     for (_, function) in tree.functions.iter() {
         if function.is_kernel && function.body.is_some() {
@@ -95,25 +90,17 @@ pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
     }
     lowerer.link_data()?;
     let mut module = lowerer.module;
-    order_functions(&mut module);
+    module.order_functions();
+    let shared = module
+        .objects
+        .iter()
+        .filter(|(_, object)| object.space == Space::Local);
+    let owners: FxHashSet<_> = shared.filter_map(|(_, object)| object.owner()).collect();
+    for kernel in &mut module.kernels {
+        kernel.cooperates =
+            module.functions[kernel.function].syncs || owners.contains(&kernel.function);
+    }
     Ok(module)
-}
-
-fn order_functions(module: &mut Module) {
-    fn visit(module: &mut Module, id: FunctionId, seen: &mut [bool]) {
-        if std::mem::replace(&mut seen[id.index()], true) {
-            return;
-        }
-        for callee in module.functions[id].callees.clone() {
-            visit(module, callee, seen);
-            module.functions[id].syncs |= module.functions[callee].syncs;
-        }
-        module.order.push(id);
-    }
-    let mut seen = vec![false; module.functions.len()];
-    for position in 0..module.kernels.len() {
-        visit(module, module.kernels[position].function, &mut seen);
-    }
 }
 
 impl Lowerer<'_> {
@@ -161,10 +148,9 @@ impl Lowerer<'_> {
         if matches!(self.block.last(), Some(Stmt::Return)) {
             self.block.pop();
         }
-        let function = &mut self.module.functions[self.function];
-        function.body = std::mem::take(&mut self.block);
-        function.callees.sort_unstable();
-        function.callees.dedup();
+        self.allowance
+            .spend(walk::count(&self.block), source.span)?;
+        self.module.functions[self.function].body = std::mem::take(&mut self.block);
         Ok(())
     }
 

@@ -74,7 +74,7 @@ impl Lowerer<'_> {
         match &expr.kind {
             hir::ExprKind::Var(var) => self.variable(*var),
             hir::ExprKind::CompoundLiteral(var, initializer) => {
-                self.declare(*var, Some(initializer))?;
+                self.literal(*var, initializer)?;
                 self.variable(*var)
             }
             hir::ExprKind::Deref(operand) => self.pointee(*operand),

@@ -2,7 +2,8 @@
 
 use super::Lowerer;
 use crate::ir::{
-    BinaryOp, ExprId, ExprKind, LogicalOp, ObjectId, ObjectKind, Pointer, Space, TAG_SHIFT, Ty,
+    BinaryOp, ExprId, ExprKind, LogicalOp, Module, ObjectId, ObjectKind, Pointer, Space, TAG_SHIFT,
+    Ty,
 };
 
 impl Lowerer<'_> {
@@ -102,8 +103,27 @@ impl Lowerer<'_> {
         right: Pointer,
         stride: u64,
     ) -> ExprId {
+        let mut sides = [left, right].map(|side| self.module.restride(side, stride));
+        let is_buffer = |side: &Pointer| {
+            matches!(
+                self.module.ty(side.base),
+                Ty::Base(Space::Global | Space::Constant)
+            ) && self.module.constant(side.size).is_none()
+        };
+        let may_overlap = matches!(op, BinaryOp::Eq | BinaryOp::Ne) && sides.iter().all(is_buffer);
+        for side in &mut sides {
+            // Their parts will be repeated.
+            if may_overlap
+                && side
+                    .parts()
+                    .iter()
+                    .any(|&part| self.module.exprs[part].depth > 4)
+            {
+                *side = self.share_pointer(*side);
+            }
+        }
+        let [left, right] = sides;
         let m = &mut self.module;
-        let (left, right) = (m.restride(left, stride), m.restride(right, stride));
         let parts = [left.bytes, left.index, right.bytes, right.index];
         let ty = if op == BinaryOp::Sub {
             Ty::LONG
@@ -117,7 +137,40 @@ impl Lowerer<'_> {
             // C orders only pointers into one object.
             _ => return positions,
         };
-        let objects = m.binary(op, left.tag, right.tag);
-        m.logical(join, objects, positions)
+        if !may_overlap {
+            let objects = m.binary(op, left.tag, right.tag);
+            return m.logical(join, objects, positions);
+        }
+        let same_object = m.binary(BinaryOp::Eq, left.tag, right.tag);
+        let coincide = coincide(m, sides);
+        let coincide = if op == BinaryOp::Ne {
+            m.not(coincide)
+        } else {
+            coincide
+        };
+        m.select(same_object, positions, coincide)
     }
+}
+
+/// Whether pointers into two buffers have one address because the buffers share memory, as a
+/// sub-buffer does with its parent. How far apart other buffers lie stays hidden.
+fn coincide(m: &mut Module, sides: [Pointer; 2]) -> ExprId {
+    let [[start, end, here], [other_start, other_end, there]] = sides.map(|side| {
+        let start = m.cast(Ty::ULONG, side.base);
+        let offset = m.offset(side.bytes, side.index, side.stride);
+        [
+            start,
+            m.binary(BinaryOp::Add, start, side.size),
+            m.binary(BinaryOp::Add, start, offset),
+        ]
+    });
+    let (before, after) = (
+        m.binary(BinaryOp::Lt, start, other_end),
+        m.binary(BinaryOp::Lt, other_start, end),
+    );
+    let (overlap, same) = (
+        m.logical(LogicalOp::And, before, after),
+        m.binary(BinaryOp::Eq, here, there),
+    );
+    m.logical(LogicalOp::And, overlap, same)
 }

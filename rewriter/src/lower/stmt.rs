@@ -213,7 +213,7 @@ impl Lowerer<'_> {
         let m = &mut self.module;
         let [
             Stmt::Assign(old, counter),
-            Stmt::Assign(updated, _),
+            Stmt::Assign(updated, update),
             Stmt::If(exit),
         ] = &tests[..]
         else {
@@ -228,8 +228,9 @@ impl Lowerer<'_> {
         };
         let (test, counter) = (*test, *counter);
         let is_old = |id: ExprId| m.exprs[id].kind == ExprKind::Reg(*old);
-        // A named register could be read later, so its assignment would have to stay.
-        if m.exprs[counter].kind != ExprKind::Reg(*updated) || !m.regs[*old].name.is_empty() {
+        // The copy goes, so only the test may read it. One with a name could be read later.
+        let is_read = !m.regs[*old].name.is_empty() || m.mentions(*update, &|reg| reg == *old);
+        if m.exprs[counter].kind != ExprKind::Reg(*updated) || is_read {
             return None;
         }
         let test = match m.exprs[test].kind {

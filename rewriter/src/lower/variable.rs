@@ -290,13 +290,53 @@ impl Lowerer<'_> {
         });
         for &(offset, part) in parts {
             let value = self.value(part)?;
-            let mut pointer = self.start_of(object);
-            pointer.bytes = self.module.ulong(offset);
-            let part = &self.tree.exprs[part];
-            let natural = self.ty(part.ty, part.span)?.align();
-            pointer.packed = offset % natural != 0 || self.module.objects[object].align < natural;
-            self.store(&Place::memory(pointer, false), value, part.ty, part.span)?;
+            self.initialise(object, offset, part, value)?;
         }
         Ok(())
+    }
+
+    /// A compound literal. In a loop, its initialiser may read what it held the last time.
+    pub(super) fn literal(&mut self, id: VarId, initializer: &Initializer) -> Result<()> {
+        let parts = &initializer.parts;
+        let is_whole =
+            matches!(parts[..], [(0, whole)] if self.tree.exprs[whole].ty == self.tree.vars[id].ty);
+        if is_whole || !self.needs_object(id) {
+            return self.declare(id, Some(initializer));
+        }
+        let mut values = Vec::new();
+        for &(_, part) in parts {
+            let hir::Expr { ty, span, .. } = self.tree.exprs[part];
+            values.push(match self.value(part)? {
+                Value::Plain(value) if !self.module.mentions(value, &|_| true) => {
+                    Value::Plain(value)
+                }
+                value => self.snapshot(value, ty, span)?,
+            });
+        }
+        let Home::Object(object) = self.home(id)? else {
+            return malformed(self.tree.vars[id].span);
+        };
+        self.block.push(Stmt::Zero(object));
+        parts
+            .iter()
+            .zip(values)
+            .try_for_each(|(&(offset, part), value)| self.initialise(object, offset, part, value))
+    }
+
+    /// Stores the value of one part of an initialiser.
+    fn initialise(
+        &mut self,
+        object: ObjectId,
+        offset: u64,
+        part: hir::ExprId,
+        value: Value,
+    ) -> Result<()> {
+        let hir::Expr { ty, span, .. } = self.tree.exprs[part];
+        let mut pointer = self.start_of(object);
+        pointer.bytes = self.module.ulong(offset);
+        let natural = self.ty(ty, span)?.align();
+        pointer.packed =
+            !offset.is_multiple_of(natural) || self.module.objects[object].align < natural;
+        self.store(&Place::memory(pointer, false), value, ty, span)
     }
 }

@@ -4,174 +4,97 @@ use super::expr::Level;
 use super::types::qualifier;
 use super::{Printer, put};
 use crate::ir::{
-    Access, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, Scalar, SiteId, Ty,
+    Access, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, SiteId, Ty,
+    rounding_suffix,
 };
 
-impl Printer<'_> {
+/// Prints one call or assignment.
+type Part<'a, 'm> = &'a dyn Fn(&mut Printer<'m>);
+
+impl<'m> Printer<'m> {
     pub(super) fn access(&mut self, access: &Access) {
-        let mut tests = Vec::new();
-        let is_proven = access
-            .inside
-            .is_none_or(|check| self.form.proven.has(check));
-        if !is_proven {
-            tests.push(self.capture(|this| this.inside(access)));
-        }
-        self.tests(&access.guards, &mut tests);
-        let report = access
-            .tag
-            .filter(|_| !tests.is_empty())
-            .map(|tag| self.capture(|this| this.report_access(access, tag)));
-        self.guarded(&tests, access.operation.result(), report, |this| {
-            this.operation(access)
-        });
-        self.record_proof(is_proven, access.site);
+        let report = |this: &mut Self| this.report_access(access);
+        let report = access.report.map(|_| &report as Part<'_, 'm>);
+        self.guarded(
+            &access.guards,
+            access.operation.result(),
+            &|this| this.operation(access),
+            report,
+        );
+        self.mark(
+            access.inside.is_none() || !access.proofs.is_empty(),
+            access.site,
+        );
     }
 
     pub(super) fn image(&mut self, op: &ImageOp) {
-        let mut tests = Vec::new();
-        self.tests(&op.guards, &mut tests);
-        let report = (self.form.options.report_faults && !tests.is_empty())
-            .then(|| self.capture(|this| this.report_image(op)));
-        let result = match op.kind {
-            ImageOpKind::Read { result, .. } => Some(result),
-            ImageOpKind::Write(_) => None,
+        let (result, args) = match op.kind {
+            ImageOpKind::Read { result, sampler } => {
+                (Some(result), [op.image, sampler, op.coordinates])
+            }
+            ImageOpKind::Write(value) => (None, [op.image, op.coordinates, value]),
         };
-        self.guarded(&tests, result, report, |this| match op.kind {
-            ImageOpKind::Write(value) => {
-                put!(this.out, "{}(", op.name);
-                this.list(&[op.image, op.coordinates]);
-                this.push(", ");
-                this.argument(value, true);
-                this.push(")");
-            }
-            ImageOpKind::Read { sampler, tame, .. } => {
-                put!(this.out, "{}(", op.name);
-                this.list(&[op.image, sampler]);
-                this.push(", ");
-                let tame = if tame { this.tame() } else { String::new() };
-                if tame.is_empty() {
-                    this.expr(op.coordinates)
-                } else {
-                    this.apply(&tame, &[op.coordinates])
-                }
-                this.push(")");
-            }
-        });
-        self.record_proof(tests.is_empty() || tests.len() < op.guards.len(), op.site);
+        let report = |this: &mut Self| this.report_image(op);
+        let report = op.report.map(|_| &report as Part<'_, 'm>);
+        self.guarded(
+            &op.guards,
+            result,
+            &|this| this.apply(op.function.name(), &args),
+            report,
+        );
+        self.mark(!op.proofs.is_empty(), op.site);
     }
 
-    /// A comment marks each access that has no bounds test because the analysis removed it.
-    fn record_proof(&mut self, is_proven: bool, site: SiteId) {
+    /// A comment marks each access that goes without some guard.
+    fn mark(&mut self, is_proven: bool, site: SiteId) {
         if is_proven {
             put!(self.out, " /* proven {} */", site.index());
         }
     }
 
-    fn tests(&mut self, guards: &[Guard], tests: &mut Vec<String>) {
-        for guard in guards {
-            if !self.form.proven.has(guard.check) {
-                tests.push(self.capture(|this| this.operand(guard.condition, Level::Comparison)));
-            }
-        }
-    }
-
-    /// `result = tests ? operation : 0;` or `if (tests) operation;`.
+    /// `result = guards ? operation : 0;` or `if (guards) operation;`.
     fn guarded(
         &mut self,
-        tests: &[String],
+        guards: &[Guard],
         result: Option<RegId>,
-        report: Option<String>,
-
-        operation: impl FnOnce(&mut Self),
+        operation: Part<'_, 'm>,
+        report: Option<Part<'_, 'm>>,
     ) {
-        let test = tests.join(" && ");
+        let test = |this: &mut Self| {
+            for (position, guard) in guards.iter().enumerate() {
+                this.push(if position == 0 { "" } else { " && " });
+                this.operand(guard.condition, Level::Comparison);
+            }
+        };
         self.line("");
+        result.iter().for_each(|&result| self.assign_to(result));
         match result {
-            Some(result) => self.assign_to(result),
-            None if !tests.is_empty() => put!(self.out, "if ({test}) "),
-            None => {}
-        }
-        match result {
-            Some(result) if !tests.is_empty() => {
-                put!(self.out, "{test} ? ");
+            _ if guards.is_empty() => operation(self),
+            Some(result) => {
+                test(self);
+                self.push(" ? ");
                 operation(self);
                 self.push(" : ");
-                if let Some(report) = &report {
-                    put!(self.out, "({report}, ");
+                if let Some(report) = report {
+                    self.push("(");
+                    report(self);
+                    self.push(", ");
                 }
                 self.zero(self.module.regs[result].ty);
-                self.push(if report.is_some() { ");" } else { ";" });
+                self.push(if report.is_some() { ")" } else { "" });
             }
-            _ => {
+            None => {
+                self.push("if (");
+                test(self);
+                self.push(") ");
                 operation(self);
-                self.push(";");
                 if let Some(report) = report {
-                    put!(self.out, " else {report};");
+                    self.push("; else ");
+                    report(self);
                 }
             }
         }
-    }
-
-    /// `index < count`, in 32 bits where that is exact, since GPUs are slower in 64.
-    fn inside(&mut self, access: &Access) {
-        let m = self.module;
-        let (stride, reach) = (access.stride, access.displacement + access.operation.width);
-        let known = m.constant(access.size).map(|size| {
-            (size as u64)
-                .checked_sub(reach)
-                .map_or(0, |room| room / stride + 1)
-        });
-        let is_small = known.is_some_and(|count| count <= u64::from(u32::MAX))
-            || access
-                .small
-                .is_some_and(|check| self.form.proven.has(check));
-        // A negative index, seen as unsigned, is at least 2^31.
-        let narrow = m
-            .narrow(access.index)
-            .filter(|&narrow| is_small || m.ty(narrow).is_signed());
-        let is_capped = narrow.is_some_and(|narrow| m.ty(narrow).is_signed());
-        match narrow {
-            Some(narrow) => {
-                self.push("(uint)");
-                self.operand(narrow, Level::Prefix);
-            }
-            None => self.operand(access.index, Level::Sum),
-        }
-        self.push(" < ");
-        if let Some(count) = known {
-            let count = if is_capped { count.min(1 << 31) } else { count };
-            return self.integer(
-                count.into(),
-                if narrow.is_some() {
-                    Ty::UINT
-                } else {
-                    Ty::ULONG
-                },
-            );
-        }
-        self.push(if is_capped {
-            "(uint)min("
-        } else if narrow.is_some() {
-            "(uint)("
-        } else {
-            ""
-        });
-        if stride == reach {
-            self.expr(access.size);
-            put!(self.out, " / {stride}UL");
-        } else {
-            let count = self.count();
-            put!(self.out, "{count}(");
-            self.expr(access.size);
-            put!(self.out, ", {stride}UL, {reach}UL)");
-        }
-        self.push(if is_capped {
-            ", 2147483648UL)"
-        } else if narrow.is_some() {
-            ")"
-        } else {
-            ""
-        });
+        self.push(";");
     }
 
     fn operation(&mut self, access: &Access) {
@@ -201,26 +124,34 @@ impl Printer<'_> {
                     self.expr(value);
                 }
             }
-            OperationKind::Builtin {
-                name,
-                before,
-                after,
-                ..
-            } => {
-                put!(self.out, "{name}(");
-                for &arg in before {
-                    self.argument(arg, self.module.ty(arg).is_float());
-                    self.push(", ");
-                }
-                // `half` can be pointed to without its extension.
-                let pointee = if ty.scalar() == Some(Scalar::Half) {
-                    "half".into()
-                } else {
-                    self.type_name(ty)
-                };
+            // `half` can be pointed to without its extension.
+            OperationKind::LoadHalves(result) => {
+                put!(
+                    self.out,
+                    "vload_half{}(0, ",
+                    lane_suffix(self.module.regs[*result].ty)
+                );
+                self.address(access, "half", 0);
+                self.push(")");
+            }
+            OperationKind::StoreHalves(value, rounding) => {
+                let lanes = lane_suffix(self.module.ty(*value));
+                put!(
+                    self.out,
+                    "vstore_half{lanes}{}(",
+                    rounding_suffix(*rounding)
+                );
+                self.expr(*value);
+                self.push(", 0, ");
+                self.address(access, "half", 0);
+                self.push(")");
+            }
+            OperationKind::Atomic(function, _, operands) => {
+                put!(self.out, "{}(", function.name());
+                let pointee = self.type_name(ty);
                 self.address(access, &pointee, 0);
-                self.push(if after.is_empty() { "" } else { ", " });
-                self.list(after);
+                self.push(if operands.is_empty() { "" } else { ", " });
+                self.list(operands);
                 self.push(")");
             }
         }
@@ -250,7 +181,11 @@ impl Printer<'_> {
     }
 
     fn pointer_cast(&mut self, access: &Access, pointee: &str) {
-        let volatile = if access.operation.volatile {
+        let is_transfer = matches!(
+            access.operation.kind,
+            OperationKind::LoadHalves(_) | OperationKind::StoreHalves(..)
+        );
+        let volatile = if access.operation.volatile && !is_transfer {
             "volatile "
         } else {
             ""
@@ -264,17 +199,7 @@ impl Printer<'_> {
 
     fn address(&mut self, access: &Access, pointee: &str, extra: u64) {
         let mut displacement = access.displacement + extra;
-        if let OperationKind::Builtin { name, .. } = access.operation.kind
-            && name.starts_with('v')
-        {
-            put!(
-                self.out,
-                "({}{pointee} *)",
-                qualifier(access.operation.space)
-            );
-        } else {
-            self.pointer_cast(access, pointee);
-        }
+        self.pointer_cast(access, pointee);
         self.push("(");
         self.operand(access.base, Level::Prefix);
         if let Some(index) = self.module.constant(access.index) {
@@ -290,5 +215,12 @@ impl Printer<'_> {
             put!(self.out, " + {displacement}UL");
         }
         self.push(")");
+    }
+}
+
+fn lane_suffix(ty: Ty) -> String {
+    match ty.lanes() {
+        1 => String::new(),
+        lanes => lanes.to_string(),
     }
 }

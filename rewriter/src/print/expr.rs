@@ -1,10 +1,11 @@
 //! Expressions. Every literal has its suffix and every conversion is written out, so the driver's
 //! own idea of C's implicit rules never matters.
 
-use super::library::is_library_conversion;
-use super::support::rounding_suffix;
 use super::{Printer, put};
-use crate::ir::{BinaryOp, ExprId, ExprKind, LogicalOp, Scalar, Ty, UnaryOp, limits};
+use crate::ir::{
+    BinaryOp, ExprId, ExprKind, INTEGER_CHANNELS, LogicalOp, RowId, Scalar, Ty, UnaryOp, limits,
+    rounding_suffix,
+};
 
 /// How tightly an expression binds. Operators that are easily confused share a level, and so get
 /// parentheses from each other.
@@ -39,16 +40,8 @@ impl Printer<'_> {
         self.push(")");
     }
 
-    fn is_defended(&self, id: ExprId) -> bool {
-        self.module.exprs[id]
-            .defence
-            .is_some_and(|check| !self.form.proven.has(check))
-    }
-
     fn level(&self, id: ExprId) -> Level {
         match self.module.exprs[id].kind {
-            _ if self.is_defended(id) => Level::Postfix,
-            ExprKind::Saturate(operand, _) => self.level(operand),
             ExprKind::Binary(op, ..) => match op {
                 BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem => Level::Product,
                 BinaryOp::Add | BinaryOp::Sub => Level::Sum,
@@ -61,6 +54,7 @@ impl Printer<'_> {
             | ExprKind::Float(_)
             | ExprKind::Zero
             | ExprKind::Base(_)
+            | ExprKind::Cell(..)
             | ExprKind::Unary(..)
             | ExprKind::Cast(_)
             | ExprKind::Vector(_) => Level::Prefix,
@@ -71,11 +65,7 @@ impl Printer<'_> {
     pub(super) fn operand(&mut self, id: ExprId, least: Level) {
         let bracket = self.level(id) < least;
         self.push(if bracket { "(" } else { "" });
-        if self.is_defended(id) {
-            self.defended(id)
-        } else {
-            self.bare(id)
-        }
+        self.bare(id);
         self.push(if bracket { ")" } else { "" });
     }
 
@@ -95,6 +85,13 @@ impl Printer<'_> {
             ExprKind::Sampler(sampler) => {
                 let name = self.sampler(sampler);
                 self.push(&name);
+            }
+            ExprKind::Channel(position) => self.push(INTEGER_CHANNELS[position].0),
+            ExprKind::Query(query, dimension) => put!(self.out, "{}({dimension})", query.name()),
+            ExprKind::Cell(row, item) => {
+                self.cast_to(ty);
+                self.push("&");
+                self.cell(row, item);
             }
             ExprKind::Reg(reg) => self.reg(reg),
             ExprKind::Base(object) => {
@@ -166,11 +163,13 @@ impl Printer<'_> {
                     if saturate { "_sat" } else { "" },
                     rounding_suffix(rounding)
                 );
-                put!(self.out, "{name}(");
-                self.argument(operand, rounding.is_some());
-                self.push(")");
+                self.apply(&name, &[operand]);
             }
-            ExprKind::Reinterpret(operand) => self.reinterpret(ty, operand),
+            ExprKind::Reinterpret(operand) => {
+                self.push("as_");
+                self.ty(ty);
+                self.apply("", &[operand]);
+            }
             ExprKind::Vector(ref parts) => {
                 self.cast_to(ty);
                 self.apply("", parts);
@@ -179,11 +178,17 @@ impl Printer<'_> {
                 self.operand(vector, Level::Postfix);
                 self.lanes(lanes);
             }
-            ExprKind::Call(name, ref args) => {
-                self.open_call(name, args);
-                self.push(")");
+            ExprKind::Call(function, ref args) => self.apply(function.name(), args),
+            ExprKind::Support(function, ref args) => {
+                let name = self.support_function(function, module.ty(args[0]), ty);
+                self.apply(&name, args);
             }
-            ExprKind::Saturate(operand, _) => self.expr(operand),
+            ExprKind::Saturate(operand, limit) => {
+                let name = self.saturate();
+                put!(self.out, "{name}(");
+                self.expr(operand);
+                put!(self.out, ", {limit}L)");
+            }
             ExprKind::Pack(tag, offset) => {
                 let name = self.pack();
                 self.apply(&name, &[tag, offset]);
@@ -198,15 +203,16 @@ impl Printer<'_> {
         }
     }
 
-    /// Makes the build fail, for what an earlier pass should have replaced.
+    /// Makes the build fail, for what the verifier should have refused.
     pub(super) fn unfinished(&mut self) {
         self.push("\n#error the rewriter left a construct unguarded\n");
     }
 
-    fn reinterpret(&mut self, ty: Ty, operand: ExprId) {
-        self.push("as_");
-        self.ty(ty);
-        self.apply("", &[operand]);
+    pub(super) fn cell(&mut self, row: RowId, item: ExprId) {
+        self.row_name(row);
+        self.push("[");
+        self.expr(item);
+        self.push("]");
     }
 
     pub(super) fn lanes(&mut self, lanes: &[u8]) {
@@ -216,87 +222,6 @@ impl Printer<'_> {
                 .iter()
                 .filter_map(|&lane| char::from_digit(lane.into(), 16)),
         );
-    }
-
-    /// The form of an operation that is defined for all operands.
-    fn defended(&mut self, id: ExprId) {
-        let module = self.module;
-        let ty = module.ty(id);
-        match module.exprs[id].kind {
-            ExprKind::Binary(op @ (BinaryOp::Div | BinaryOp::Rem), left, right) => {
-                let name = self.safe_division(op.symbol(), ty);
-                self.apply(&name, &[left, right]);
-            }
-            ExprKind::Binary(..) | ExprKind::Unary(..) => {
-                self.push("as_");
-                self.ty(ty);
-                self.push("(");
-                self.wrapping(id);
-                self.push(")");
-            }
-            ExprKind::Call(_, ref args) => {
-                let signed = module.ty(args[0]);
-                let name = self.safe_distance(signed);
-                put!(self.out, "{name}(");
-                self.list(args);
-                if args.len() == 1 {
-                    self.push(", ");
-                    self.zero(signed);
-                }
-                self.push(")");
-            }
-            ExprKind::Cast(operand) => {
-                let name = self.safe_conversion(module.ty(operand), ty, false, None);
-                self.apply(&name, &[operand]);
-            }
-            ExprKind::Convert {
-                operand,
-                saturate,
-                rounding,
-            } => {
-                let name = self.safe_conversion(module.ty(operand), ty, saturate, rounding);
-                put!(self.out, "{name}(");
-                self.argument(operand, is_library_conversion(saturate, rounding));
-                self.push(")");
-            }
-            ExprKind::Saturate(operand, limit) => {
-                let name = self.saturate();
-                put!(self.out, "{name}(");
-                self.expr(operand);
-                put!(self.out, ", {limit}L)");
-            }
-            _ => self.unfinished(),
-        }
-    }
-
-    /// Signed arithmetic done in the unsigned type, which a whole tree of it stays in.
-    fn wrapping(&mut self, id: ExprId) {
-        let operand = |this: &mut Self, id: ExprId| {
-            let unsigned = this.module.ty(id).unsigned();
-            match (&this.module.exprs[id].kind, this.module.constant(id)) {
-                (ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, ..), _)
-                    if this.is_defended(id) =>
-                {
-                    this.push("(");
-                    this.wrapping(id);
-                    this.push(")");
-                }
-                (_, Some(value @ 0..)) => this.integer(value, unsigned),
-                _ => this.reinterpret(unsigned, id),
-            }
-        };
-        match self.module.exprs[id].kind {
-            ExprKind::Binary(op, left, right) => {
-                operand(self, left);
-                put!(self.out, " {} ", op.symbol());
-                operand(self, right);
-            }
-            ExprKind::Unary(_, negated) => {
-                self.push("-");
-                operand(self, negated);
-            }
-            _ => self.unfinished(),
-        }
     }
 
     pub(super) fn zero(&mut self, ty: Ty) {

@@ -1,5 +1,5 @@
 //! The frame: what a kernel shares with its helpers. It holds the table that packed pointers are
-//! looked up in, the flags for votes, the loop budget and the status buffer.
+//! looked up in, the flags for votes, and the status buffer.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -7,79 +7,60 @@ use std::fmt::Write;
 use super::types::{qualifier, space_name};
 use super::{Printer, put};
 use crate::ir::{
-    Access, ExprId, ExprKind, FunctionId, ImageOp, Module, ObjectId, ObjectKind, Space, Stmt, Ty,
-    walk,
+    Access, Clearing, ExprKind, ImageOp, Kernel, Module, ObjectId, ObjectKind, Report, SiteId,
+    Space, Stmt, Ty, walk,
 };
 
 /// Positions in the status buffer, in 32-bit words. Each holds a site plus one, or zero.
 pub(crate) const STATUS_FAULT: usize = 0;
 pub(crate) const STATUS_BUDGET: usize = 1;
+pub(crate) const STATUS_TRIPPED: usize = 14;
 /// The local memory that votes take.
 pub(crate) const VOTE_BYTES: u64 = 12;
 
-#[derive(Default)]
-pub(super) struct Needs {
-    pub table: bool,
-    pub votes: bool,
+pub(super) struct Frame {
+    pub is_needed: bool,
+    has_votes: bool,
+    /// The space and tag of each object that some kernel lists.
+    slots: BTreeSet<(Space, u16)>,
 }
 
-impl Needs {
-    pub fn of(module: &Module, functions: &[FunctionId]) -> Self {
-        let mut needs = Self::default();
-        for &id in functions {
-            walk::each(&module.functions[id].body, &mut |stmt| {
-                needs.votes |= matches!(stmt, Stmt::Vote(..));
-                stmt.reads(|root| {
-                    module.each_node(root, &mut |kind| {
-                        needs.table |= matches!(kind, ExprKind::Lookup(..))
-                    })
-                });
+impl Frame {
+    pub fn of(module: &Module) -> Self {
+        let (mut has_votes, mut has_lookups) = (false, false);
+        for &id in &module.order {
+            let body = &module.functions[id].body;
+            has_votes |= walk::any(body, &|stmt| matches!(stmt, Stmt::Vote(..)));
+            module.each_node_in(body, &mut |kind| {
+                has_lookups |= matches!(kind, ExprKind::Lookup(..))
             });
         }
-        needs.table |= module
-            .objects
-            .iter()
-            .any(|(_, object)| object.in_frame && object.space == Space::Private);
-        needs
+        let listed = module.kernels.iter().flat_map(|kernel| &kernel.framed);
+        let slots: BTreeSet<_> = listed
+            .map(|&id| (module.objects[id].space, module.objects[id].tag))
+            .collect();
+        let holds_variables = slots.iter().any(|slot| slot.0 == Space::Private);
+        Self {
+            is_needed: has_votes || has_lookups || holds_variables || module.has_status,
+            has_votes,
+            slots,
+        }
     }
-}
-
-/// The objects that a kernel lists in its frame.
-pub(crate) fn frame_objects(module: &Module, kernel: FunctionId) -> Vec<ObjectId> {
-    let mut listed = module.framed.clone();
-    if !listed.is_empty() {
-        let reachable: BTreeSet<FunctionId> = module.reachable(kernel).into_iter().collect();
-        listed.retain(|&id| {
-            module.objects[id]
-                .owner()
-                .is_none_or(|owner| reachable.contains(&owner))
-        });
-    }
-    listed
 }
 
 impl Printer<'_> {
-    fn slots(&self) -> BTreeSet<(Space, u16)> {
-        self.module
-            .framed
-            .iter()
-            .map(|&id| &self.module.objects[id])
-            .map(|object| (object.space, object.tag))
-            .collect()
-    }
-
     pub(super) fn frame_type(&mut self) {
-        if !self.has_frame {
+        if !self.frame.is_needed {
             return;
         }
         let mut fields = String::from("    uint votes;\n");
-        if self.has_votes {
+        if self.frame.has_votes {
             fields.push_str("    volatile local uint *flags;\n");
         }
-        if self.form.options.has_status() {
-            fields.push_str("    global uint *status;\n    ulong budget;\n");
+        if self.module.has_status {
+            fields.push_str("    global uint *status;\n");
         }
-        for (space, tag) in self.slots() {
+        for &(space, tag) in &self.frame.slots {
             let _ = writeln!(
                 fields,
                 "    {}uchar *{1}{tag};\n    ulong {1}{tag}_bytes;",
@@ -93,44 +74,39 @@ impl Printer<'_> {
     }
 
     /// `declared` are the objects that the kernel has declared so far.
-    pub(super) fn fill_frame(&mut self, kernel: FunctionId, declared: &[ObjectId]) {
-        if !self.has_frame {
+    pub(super) fn fill_frame(&mut self, kernel: &Kernel, declared: &[ObjectId]) {
+        if !self.frame.is_needed {
             return;
         }
         self.line("_wcl_frame_t _wcl_frame[1] = {{0}};");
-        for id in frame_objects(self.module, kernel) {
+        for &id in &kernel.framed {
             let object = &self.module.objects[id];
-            match object.kind {
-                ObjectKind::Variable(_) if !declared.contains(&id) => {
-                    self.declare_object(id);
-                    // A forged pointer can reach it before its declaration does.
-                    self.push(if object.space == Space::Private {
-                        " = {0};"
-                    } else {
-                        ";"
-                    });
-                }
-                ObjectKind::Data { .. } => drop(self.data.insert(id)),
-                _ => {}
+            if matches!(object.kind, ObjectKind::Variable(_))
+                && declared.binary_search(&id).is_err()
+            {
+                self.declare_object(id);
+                // A forged pointer can reach it before its declaration does.
+                self.push(if object.space == Space::Private {
+                    " = {0};"
+                } else {
+                    ";"
+                });
             }
             let slot = format!("_wcl_frame->{}{}", space_name(object.space), object.tag);
             self.line(&format!("{slot} = ({}uchar *)", qualifier(object.space)));
-            self.object_name(id);
-            put!(self.out, "; {slot}_bytes = ");
+            let name = self.object_name(id);
+            put!(self.out, "{name}; {slot}_bytes = ");
             match object.kind {
                 ObjectKind::Argument { size, .. } => self.reg(size),
                 _ => put!(self.out, "{}UL", object.size),
             }
             self.push(";");
         }
-        if self.form.options.has_status() {
-            self.line(&format!(
-                "_wcl_frame->status = _wcl_status; _wcl_frame->budget = {}UL;",
-                self.form.options.loop_budget.unwrap_or(0)
-            ));
+        if self.module.has_status {
+            self.line("_wcl_frame->status = _wcl_status;");
         }
-        if self.has_votes && self.module.functions[kernel].syncs {
-            let clear = self.clear();
+        if self.frame.has_votes && self.module.functions[kernel.function].syncs {
+            let clear = self.clear(Clearing::OutOfLine, 0);
             self.line("local uint _wcl_flags[3];");
             self.line("_wcl_frame->flags = _wcl_flags;");
             self.line(&format!(
@@ -152,12 +128,22 @@ impl Printer<'_> {
             return name;
         }
         let mut cases = String::new();
-        for (_, tag) in self.slots().into_iter().filter(|slot| slot.0 == space) {
+        for (_, tag) in self.frame.slots.iter().filter(|slot| slot.0 == space) {
             let _ = writeln!(
                 cases,
                 "    case {tag}: return frame->{}{tag}{suffix};",
                 space_name(space)
             );
+        }
+        // Program-scope data is the same for all kernels, so it needs no slot.
+        for (id, object) in self.module.objects.iter() {
+            if object.in_frame && object.space == space && object.owner().is_none() {
+                let value = match ty {
+                    Ty::Base(_) => format!("(constant uchar *){}", self.object_name(id)),
+                    _ => format!("{}UL", object.size),
+                };
+                let _ = writeln!(cases, "    case {}: return {value};", object.tag);
+            }
         }
         let result = self.type_name(ty);
         self.support.add(name, |name| format!("{result} {name}(_wcl_frame_t *frame, ulong tag) {{\n    switch (tag) {{\n{cases}    default: return 0;\n    }}\n}}"))
@@ -180,44 +166,45 @@ impl Printer<'_> {
         })
     }
 
-    pub(super) fn spend(&mut self) -> String {
-        self.support.add("_wcl_spend".into(), |name| {
-            format!(
-                "int {name}(_wcl_frame_t *frame, uint site) {{
-    if (frame->budget != 0) {{ frame->budget -= 1; return 0; }}
-    atomic_cmpxchg(frame->status + {STATUS_BUDGET}, 0u, site);
-    return 1;
-}}"
-            )
-        })
+    /// Records a site in a word of the status buffer, unless another has been.
+    pub(super) fn report_site(&mut self, word: usize, site: SiteId) {
+        let name = self.support.add("_wcl_report".into(), |name| {
+            format!("void {name}(_wcl_frame_t *frame, uint word, uint site) {{ atomic_cmpxchg(frame->status + word, 0u, site); }}")
+        });
+        put!(
+            self.out,
+            "{name}(_wcl_frame, {word}u, {}u)",
+            site.index() + 1
+        );
     }
 
-    /// The first to claim the status buffer fills it in. `read_status` knows the layout.
-    fn fault(&mut self, site: usize) {
+    /// The first to claim the status buffer fills it in. `read_status` knows the layout. The offset
+    /// and the size are still to be printed.
+    fn fault(&mut self, site: SiteId, report: Option<Report>) {
         let name = self.support.add("_wcl_fault".into(), |name| {
             format!(
-                "void {name}(_wcl_frame_t *frame, uint site, ulong tag, ulong index, ulong bytes) {{
+                "void {name}(_wcl_frame_t *frame, uint site, ulong tag, ulong x, ulong y, ulong z, ulong offset, ulong size) {{
     if (atomic_cmpxchg(frame->status + {STATUS_FAULT}, 0u, site) != 0u) return;
     global ulong *words = (global ulong *)frame->status;
-    words[1] = tag; words[2] = index; words[3] = bytes;
-    words[4] = get_global_id(0); words[5] = get_global_id(1); words[6] = get_global_id(2);
+    words[1] = tag; words[2] = offset; words[3] = size;
+    words[4] = x; words[5] = y; words[6] = z;
 }}"
             )
         });
-        put!(self.out, "{name}(_wcl_frame, {}u, ", site + 1);
+        put!(self.out, "{name}(_wcl_frame, {}u, ", site.index() + 1);
+        report.iter().for_each(|report| self.list(&report.values));
+        self.push(", ");
     }
 
-    pub(super) fn report_access(&mut self, access: &Access, tag: ExprId) {
-        self.fault(access.site.index());
-        self.expr(tag);
-        let saturate = self.saturate();
-        put!(self.out, ", {saturate}(");
+    pub(super) fn report_access(&mut self, access: &Access) {
+        self.fault(access.site, access.report);
+        let (clamp, stride) = (self.clamp_offset(), access.stride);
+        put!(self.out, "{clamp}(");
         self.expr(access.index);
         put!(
             self.out,
-            ", {}L) * {}UL + {}UL, ",
-            (1 << 62) / access.stride,
-            access.stride,
+            ", {}L) * {stride}UL + {}UL, ",
+            (1 << 62) / stride,
             access.displacement
         );
         self.expr(access.size);
@@ -226,8 +213,7 @@ impl Printer<'_> {
 
     /// For an image, the offset holds the coordinates and the size its dimensions.
     pub(super) fn report_image(&mut self, op: &ImageOp) {
-        self.fault(op.site.index());
-        self.push("0, ");
+        self.fault(op.site, op.report);
         self.apply("as_ulong", &[op.coordinates]);
         self.push(", as_ulong(");
         self.apply("get_image_dim", &[op.image]);

@@ -1,33 +1,30 @@
 //! Functions, kernels, and the declarations of objects.
 
-use super::names::size_name;
+use super::data::stored_element;
 use super::scope::Scopes;
-use super::types::qualifier;
+use super::types::{qualifier, without_half};
 use super::{Printer, put};
 use crate::ir::{
-    Function, FunctionId, KernelParam, MAX_ALIGN, Object, ObjectId, ObjectKind, PACKED_REACH,
-    RegId, Scalar, Space, Stmt, TAG_SHIFT, Ty, walk,
+    Function, FunctionId, GroupLoops, Kernel, KernelParam, MAX_ALIGN, Object, ObjectId, ObjectKind,
+    RegId, Scalar, Space, Stmt, Ty, walk,
 };
 
 impl Printer<'_> {
     pub(super) fn helper(&mut self, id: FunctionId) {
         let function = &self.module.functions[id];
         self.function = id;
+        self.names.enter_function();
         self.line("");
         match function.results.first() {
             Some(&result) => self.declarator(self.module.regs[result].ty),
             None => self.push("void "),
         }
         self.function_name(id);
-        self.push(if self.has_frame {
+        self.push(if self.frame.is_needed {
             "(_wcl_frame_t *_wcl_frame"
         } else {
             "("
         });
-        if self.has_zero {
-            self.separate();
-            self.push("ulong _wcl_zero");
-        }
         for &param in &function.params {
             self.separate();
             self.declare(param);
@@ -47,23 +44,20 @@ impl Printer<'_> {
         self.push("\n");
     }
 
-    pub(super) fn kernel(&mut self, position: usize) {
-        let kernel = &self.module.kernels[position];
-        let function = &self.module.functions[kernel.function];
-        let entry = &self.form.entries[position];
+    pub(super) fn kernel(&mut self, kernel: &Kernel) {
+        let (function, entry) = (&self.module.functions[kernel.function], &kernel.entry);
+        let size_param = kernel.group.as_ref().and_then(|group| group.size_param);
         self.function = kernel.function;
-        self.in_meeting_kernel = self.meets(kernel.function);
-        self.is_unconditional = self.in_meeting_kernel;
+        self.names.enter_function();
         // The driver may have a macro of this name.
         put!(self.out, "\n#undef {entry}\nkernel ");
-        if let Some([x, y, z]) = kernel.required_group_size {
+        if let Some([x, y, z]) = kernel.required_group_size.filter(|_| size_param.is_none()) {
             put!(
                 self.out,
                 "__attribute__((reqd_work_group_size({x}, {y}, {z}))) "
             );
         }
         put!(self.out, "void {entry}(");
-        let add_restrict = self.form.distinct && self.gains_from_restrict(kernel.function);
         let mut given = Vec::new();
         for (ordinal, param) in kernel.params.iter().enumerate() {
             self.separate();
@@ -80,59 +74,46 @@ impl Printer<'_> {
                 } => {
                     let object = &self.module.objects[id];
                     given.push(count);
-                    self.size_names
-                        .insert(count, size_name(&object.name, ordinal));
+                    self.names.name_size(count, &object.name, ordinal);
                     self.push(qualifier(object.space));
                     self.ty(parameter_element(object));
-                    // The author's `restrict` may be a lie, so it waits for a launch that shows it true.
-                    let restrict = self.form.distinct
-                        && object.space == Space::Global
-                        && (restrict || add_restrict);
                     self.push(if restrict { " *restrict " } else { " *" });
-                    self.object_name(id);
+                    self.object(id);
                     self.push(", ");
                     self.declare(count);
                 }
             }
         }
-        if self.form.options.has_status() {
+        if self.module.has_status {
             self.separate();
             self.push("global uint *_wcl_status");
         }
+        if let Some(reg) = size_param {
+            given.push(reg);
+            self.separate();
+            self.declare(reg);
+        }
         self.end_parameters();
         let named = self.locals(function, &given);
-        self.declare_zero(kernel);
+        kernel.group.iter().for_each(|group| self.rows(group));
         // The frame needs the sizes, which the first statements work out.
-        let early = function
-            .body
-            .iter()
-            .take_while(|stmt| matches!(stmt, Stmt::Assign(reg, _) if self.module.regs[*reg].fixed))
-            .count();
+        let early = self.module.prologue(&function.body);
         self.block(&function.body[..early]);
-        self.fill_frame(kernel.function, &named);
+        self.fill_frame(kernel, &named);
         self.block(&function.body[early..]);
         self.close();
         self.push("\n");
     }
 
-    /// Whether to add `restrict` that the author did not write. It lets the driver move loads past
-    /// guarded stores, so it is added where guards remain, unless work-items can talk through global
-    /// memory. A kernel without guards stays as its author tuned it.
-    fn gains_from_restrict(&self, kernel: FunctionId) -> bool {
-        let (mut isolated, mut guarded) = (true, false);
-        for id in self.module.reachable(kernel) {
-            walk::each(&self.module.functions[id].body, &mut |stmt| match stmt {
-                Stmt::Barrier { .. } | Stmt::Fence(..) => isolated = false,
-                Stmt::Access(access) => {
-                    isolated &= !access.operation.volatile;
-                    guarded |= access
-                        .inside
-                        .is_some_and(|check| !self.form.proven.has(check));
-                }
-                _ => {}
-            });
+    fn rows(&mut self, group: &GroupLoops) {
+        for &row in &group.rows {
+            self.line("");
+            // After the type, since that may be a pointer's.
+            self.declarator(self.module.rows[row].element);
+            self.push(qualifier(group.space));
+            self.row_name(row);
+            put!(self.out, "[{}];", group.length);
         }
-        isolated && guarded
     }
 
     fn end_parameters(&mut self) {
@@ -168,12 +149,7 @@ impl Printer<'_> {
             self.zero(self.module.regs[reg].ty);
             self.push(";");
         }
-        let mut may_spin = false;
-        walk::each(
-            &function.body,
-            &mut |stmt| may_spin |= matches!(stmt, Stmt::Loop(it) if it.ends.is_some_and(|check| !self.form.proven.has(check))),
-        );
-        if may_spin {
+        if walk::any(&function.body, &|stmt| matches!(stmt, Stmt::Progress)) {
             self.line("volatile int _wcl_progress;");
             self.line("uint _wcl_turns = 0u;");
         }
@@ -187,8 +163,8 @@ impl Printer<'_> {
         let element = stored_element(object);
         self.line(qualifier(object.space));
         self.declarator(element);
-        self.object_name(id);
-        put!(self.out, "[{}]", object.footprint() / element.size());
+        let name = self.object_name(id);
+        put!(self.out, "{name}[{}]", object.footprint() / element.size());
         if object.align > element.align() {
             put!(
                 self.out,
@@ -204,70 +180,8 @@ impl Printer<'_> {
         if object.in_frame && object.space == Space::Private {
             return put!(self.out, "_wcl_frame->private{}", object.tag);
         }
-        if let ObjectKind::Data { .. } = object.kind {
-            self.data.insert(id);
-        }
-        self.object_name(id);
-    }
-
-    /// The program-scope objects that the code named.
-    pub(super) fn program_data(&mut self) {
-        let mut ids: Vec<ObjectId> = self.data.iter().copied().collect();
-        ids.sort_unstable();
-        for &id in &ids {
-            let object = &self.module.objects[id];
-            let ObjectKind::Data { bytes, pointers } = &object.kind else {
-                continue;
-            };
-            let mut bytes = bytes.clone();
-            bytes.resize(object.footprint() as usize, 0);
-            for &(at, target, offset) in pointers {
-                let packed = (i64::from(self.module.objects[target].tag) << TAG_SHIFT)
-                    + offset.clamp(-PACKED_REACH, PACKED_REACH);
-                if let Some(slot) = bytes.get_mut(at as usize..at as usize + 8) {
-                    slot.copy_from_slice(&packed.to_le_bytes());
-                }
-            }
-            self.declare_object(id);
-            self.push(" =");
-            self.open();
-            self.words(&bytes, stored_element(object));
-            self.close();
-            self.push(";");
-        }
-        self.push(if ids.is_empty() { "" } else { "\n" });
-    }
-
-    /// The elements of an array, but for the zeros at its end.
-    fn words(&mut self, bytes: &[u8], element: Ty) {
-        let width = element.size() as usize;
-        let used = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0) / width + 1;
-        for (position, chunk) in bytes.chunks(width).take(used).enumerate() {
-            if position % 8 == 0 {
-                self.line("")
-            } else {
-                self.push(" ")
-            }
-            let bits = chunk
-                .iter()
-                .rev()
-                .fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-            match element.scalar() {
-                Some(Scalar::Float) => self.float(f32::from_bits(bits as u32).into(), element),
-                Some(Scalar::Double) => self.float(f64::from_bits(bits), element),
-                _ => put!(self.out, "{bits:#x}{}", if width == 8 { "UL" } else { "" }),
-            }
-            self.push(",");
-        }
-    }
-}
-
-/// `half` cannot be declared without its extension, so it is stored as `ushort`.
-fn without_half(element: Ty) -> Ty {
-    if element.scalar() == Some(Scalar::Half) {
-        Ty::Num(Scalar::UShort, element.lanes())
-    } else {
-        element
+        let name = self.object_name(id);
+        self.push(&name);
     }
 }
 
@@ -280,25 +194,5 @@ fn parameter_element(object: &Object) -> Ty {
         2 => Ty::Num(Scalar::UShort, 1),
         4 => Ty::UINT,
         align => Ty::Num(Scalar::ULong, (align / 8) as u8),
-    }
-}
-
-/// Data is written as scalars: floats if all are finite, and otherwise unsigned words with the same bits.
-fn stored_element(object: &Object) -> Ty {
-    let ObjectKind::Data { bytes, .. } = &object.kind else {
-        return without_half(object.element);
-    };
-    let is_finite = |chunk: &[u8]| match *chunk {
-        [a, b, c, d] => f32::from_le_bytes([a, b, c, d]).is_finite(),
-        _ => chunk
-            .try_into()
-            .is_ok_and(|bytes| f64::from_le_bytes(bytes).is_finite()),
-    };
-    let scalar = without_half(object.element).with_lanes(1);
-    match scalar.size() {
-        size if scalar.is_float() && bytes.chunks(size as usize).all(is_finite) => scalar,
-        4 => Ty::UINT,
-        8 => Ty::ULONG,
-        _ => scalar.unsigned(),
     }
 }

@@ -1,232 +1,132 @@
-//! Names. The author's become `v12_name`, `m3_name` or `f4_name`, and ours begin `_wcl_`, so they
-//! meet neither each other nor a driver's macros. Only kernels keep their names.
+//! Names. The author's end in an underscore, as `i_` or `i_2_`, which no keyword or built-in does.
+//! Those that a driver links by also begin `_wcl_`, as all of ours do. Kernels have their entry names.
 
-use rustc_hash::FxHashSet;
+use std::collections::hash_map::Entry;
 
-use super::{Printer, put};
-use crate::ir::{ExprKind, FunctionId, Module, ObjectId, Part, RegId, Stmt, walk};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Names that a kernel cannot have: keywords of later languages, functions that a compiler calls
-/// by itself, and built-ins that the printer uses.
-const TAKEN: &[&str] = &[
-    "main",
-    "defined",
-    "asm",
-    "typeof",
-    "generic",
-    "pipe",
-    "uniform",
-    "true",
-    "false",
-    "NULL",
-    "memset",
-    "memcpy",
-    "memmove",
-    "memcmp",
-    "abort",
-    "printf",
-    "min",
-    "max",
-    "fabs",
-    "rint",
-    "ceil",
-    "floor",
-    "trunc",
-    "copysign",
-    "select",
-    "barrier",
-    "atomic_cmpxchg",
-    "get_global_id",
-    "get_local_id",
-    "get_local_size",
-    "get_image_dim",
-    "queue_t",
-    "clk_event_t",
-    "reserve_id_t",
-    "ndrange_t",
-    "dev_image_t",
-    "dev_sampler_t",
-    "kernel_enqueue_flags_t",
-    "clk_profiling_info",
-    "cl_mem_fence_flags",
-    "memory_order",
-    "memory_scope",
-    "always_inline",
-    "aligned",
-    "packed",
-    "may_alias",
-    "unroll",
-    "reqd_work_group_size",
-];
-const TAKEN_PREFIXES: &[&str] = &[
-    "_",
-    "pocl_",
-    "Sleef_",
-    "memory_order_",
-    "memory_scope_",
-    "CLK_",
-    "as_",
-    "convert_",
-    "vload",
-    "vstore",
-    "image1d",
-    "image2d",
-    "image3d",
-    "atomic_",
-];
+use super::Printer;
+use crate::entry::{ascii, is_plain};
+use crate::ir::{FunctionId, Module, ObjectId, ObjectKind, Part, RegId, RowId};
 
-fn is_plain(name: &str) -> bool {
-    !name.is_empty()
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Entity {
+    Reg(RegId),
+    Object(ObjectId),
+    Row(RowId),
+    Function(FunctionId),
 }
 
-fn looks_generated(name: &str) -> bool {
-    let digits = name
-        .strip_prefix(['v', 'm', 'f'])
-        .and_then(|rest| rest.split('_').next());
-    digits.is_some_and(|digits| {
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-    }) && name.contains('_')
+#[derive(Default)]
+struct Scope {
+    names: FxHashMap<Entity, String>,
+    taken: FxHashSet<String>,
+    /// How often each stem has been used.
+    uses: FxHashMap<String, usize>,
 }
 
-/// The name of each kernel in the emitted source: its own, unless a driver might not take that.
-pub(crate) fn entry_names(module: &Module) -> Vec<String> {
-    // A driver may define a built-in as a macro, which has to go if a kernel has that name.
-    let mut called: FxHashSet<&str> = FxHashSet::default();
-    called.extend(module.exprs.iter().filter_map(|(_, expr)| match expr.kind {
-        ExprKind::Call(name, _) => Some(name),
-        _ => None,
-    }));
-    for (_, function) in module.functions.iter() {
-        walk::each(&function.body, &mut |stmt| match stmt {
-            Stmt::TwoResults { name, .. } | Stmt::Fence(name, _) => drop(called.insert(name)),
-            Stmt::Image(op) => drop(called.insert(op.name)),
-            _ => {}
-        });
-    }
-    let entry = |(position, kernel): (usize, &crate::ir::Kernel)| {
-        let name = &*module.functions[kernel.function].name;
-        let reserved = TAKEN.contains(&name)
-            || called.contains(name)
-            || looks_generated(name)
-            || is_reserved(name);
-        if is_plain(name) && !reserved {
-            name.to_owned()
-        } else {
-            format!("_wcl_kernel{position}_{}", ascii(name))
+pub(super) struct Names<'a> {
+    entries: FxHashSet<&'a str>,
+    program: Scope,
+    function: Scope,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        Self {
+            entries: module.kernels.iter().map(|it| it.entry.as_str()).collect(),
+            program: Scope::default(),
+            function: Scope::default(),
         }
-    };
-    module.kernels.iter().enumerate().map(entry).collect()
-}
+    }
 
-/// Whether a name belongs to a family that drivers and their libraries use.
-fn is_reserved(name: &str) -> bool {
-    const TYPES: [&str; 11] = [
-        "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float",
-        "double",
-    ];
-    let names_type = |rest: &str| {
-        TYPES.contains(
-            &rest
-                .split('_')
-                .next()
-                .unwrap_or("")
-                .trim_end_matches(|c: char| c.is_ascii_digit()),
-        )
-    };
-    TAKEN_PREFIXES.iter().any(|&prefix| {
-        name.strip_prefix(prefix).is_some_and(|rest| match prefix {
-            "_" => {
-                rest.starts_with(|c: char| c == '_' || c.is_ascii_uppercase())
-                    || [
-                        "wcl_",
-                        "cl_",
-                        "pocl_",
-                        "local_",
-                        "global_",
-                        "group_",
-                        "num_groups",
-                        "work_dim",
-                        "printf_",
-                    ]
-                    .iter()
-                    .any(|family| rest.starts_with(family))
+    pub fn enter_function(&mut self) {
+        self.function = Scope::default();
+    }
+
+    /// Names a size parameter as the Khronos validator does.
+    pub fn name_size(&mut self, reg: RegId, pointer: &str, ordinal: usize) {
+        let name = match is_plain(pointer) {
+            true => format!("_wcl_{pointer}_size"),
+            false => format!("_wcl_{ordinal}_size"),
+        };
+        self.function.names.insert(Entity::Reg(reg), name);
+    }
+
+    fn get(&mut self, entity: Entity, is_linked: bool, name: &str, suffix: &str) -> &str {
+        let scope = if is_linked {
+            &mut self.program
+        } else {
+            &mut self.function
+        };
+        let vacant = match scope.names.entry(entity) {
+            Entry::Occupied(known) => return known.into_mut(),
+            Entry::Vacant(vacant) => vacant,
+        };
+        let name = ascii(name);
+        let name = name.trim_matches('_');
+        let prefix = match name.bytes().next() {
+            None if is_linked => "_wcl_unnamed",
+            _ if is_linked => "_wcl_",
+            None => "t",
+            // It could be a header's guard, or no identifier.
+            Some(b'A'..=b'Z') if name.len() > 4 && name == name.to_uppercase() => "v_",
+            Some(b'0'..=b'9') => "v_",
+            Some(_) => "",
+        };
+        let stem = format!("{prefix}{name}{suffix}");
+        let uses = scope.uses.entry(stem.clone()).or_default();
+        loop {
+            *uses += 1;
+            let candidate = match *uses {
+                _ if stem == "t" && name.is_empty() => format!("t{uses}_"),
+                1 => format!("{stem}_"),
+                _ => format!("{stem}_{uses}_"),
+            };
+            if !self.entries.contains(candidate.as_str()) && scope.taken.insert(candidate.clone()) {
+                return vacant.insert(candidate);
             }
-            "as_" | "convert_" => names_type(rest),
-            "vload" | "vstore" => rest.starts_with("_half"),
-            "image1d" | "image2d" | "image3d" => rest.ends_with("_t"),
-            "atomic_" => {
-                names_type(rest)
-                    || [
-                        "add", "sub", "xchg", "inc", "dec", "min", "max", "and", "or", "xor",
-                        "flag",
-                    ]
-                    .contains(&rest)
-            }
-            _ => true,
-        })
-    })
-}
-
-fn ascii(name: &str) -> String {
-    name.chars()
-        .filter(|&c| c.is_ascii_alphanumeric() || c == '_')
-        .take(64)
-        .collect()
-}
-
-/// The name of a size parameter, as the Khronos validator has it.
-pub(super) fn size_name(name: &str, ordinal: usize) -> String {
-    if is_plain(name) {
-        format!("_wcl_{name}_size")
-    } else {
-        format!("_wcl_{ordinal}_size")
+        }
     }
 }
 
 impl Printer<'_> {
-    fn numbered(&mut self, letter: char, number: usize, name: &str) {
-        self.out.push(letter);
-        self.push(itoa::Buffer::new().format(number));
-        self.out.push('_');
-        if name.len() <= 64 && is_plain(name) {
-            self.push(name)
-        } else {
-            self.push(&ascii(name))
-        }
-    }
-
     pub(super) fn reg(&mut self, id: RegId) {
         let reg = &self.module.regs[id];
-        if reg.fixed
-            && let Some(name) = self.size_names.get(&id)
-        {
-            return put!(self.out, "{name}");
-        }
-        self.numbered('v', id.index(), &reg.name);
-        let part = match reg.part {
-            None if reg.name.is_empty() => "t",
-            None => return,
+        let suffix = match reg.part {
+            None => "",
             Some(Part::Base) => "_base",
             Some(Part::Size) => "_size",
             Some(Part::Tag) => "_tag",
             Some(Part::Bytes) => "_bytes",
             Some(Part::Index) => "_index",
         };
-        self.push(if reg.name.is_empty() {
-            part.trim_start_matches('_')
-        } else {
-            part
-        });
+        self.out += self.names.get(Entity::Reg(id), false, &reg.name, suffix);
     }
 
-    pub(super) fn object_name(&mut self, id: ObjectId) {
-        self.numbered('m', id.index(), &self.module.objects[id].name);
+    pub(super) fn object_name(&mut self, id: ObjectId) -> String {
+        let object = &self.module.objects[id];
+        let is_data = matches!(object.kind, ObjectKind::Data { .. });
+        if is_data {
+            self.data.insert(id);
+        }
+        self.names
+            .get(Entity::Object(id), is_data, &object.name, "")
+            .to_owned()
+    }
+
+    pub(super) fn row_name(&mut self, id: RowId) {
+        self.out += self
+            .names
+            .get(Entity::Row(id), false, &self.module.rows[id].name, "_row");
     }
 
     pub(super) fn function_name(&mut self, id: FunctionId) {
-        self.numbered('f', id.index(), &self.module.functions[id].name);
+        self.out += self.names.get(
+            Entity::Function(id),
+            true,
+            &self.module.functions[id].name,
+            "",
+        );
     }
 }

@@ -21,6 +21,8 @@ struct Survey<'a> {
     homes: FxHashMap<RegId, Option<usize>>,
     /// Whether the walk is inside each block that it has met.
     open: Vec<bool>,
+    /// Registers that their loops declare.
+    counters: Vec<RegId>,
     objects: Vec<ObjectId>,
 }
 
@@ -32,10 +34,11 @@ impl Scopes {
             module,
             homes,
             open: Vec::new(),
+            counters: Vec::new(),
             objects: Vec::new(),
         };
         survey.block(&function.body, true);
-        for reg in given {
+        for reg in given.iter().chain(&survey.counters) {
             survey.homes.remove(reg);
         }
         let mut scopes = Self {
@@ -74,9 +77,14 @@ impl Survey<'_> {
             stmt.assigns(|reg| self.meet(reg, std::mem::take(&mut declares).then_some(number)));
             match stmt {
                 Stmt::Zero(object) => self.objects.push(*object),
-                Stmt::ClearLocal(objects) => {
-                    self.objects.extend(objects.iter().map(|entry| entry.0))
+                Stmt::Items(it) => {
+                    self.counters
+                        .extend(it.counters.iter().map(|counter| counter.reg));
+                    self.block(&it.body, true);
                 }
+                Stmt::ClearLocal(clear) => self
+                    .objects
+                    .extend(clear.objects.iter().map(|entry| entry.0)),
                 Stmt::Loop(it) => {
                     self.block(&it.body, true);
                     self.block(&it.step, false);

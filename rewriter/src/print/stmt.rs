@@ -1,34 +1,16 @@
 //! Statements.
 
 use super::expr::Level;
-use super::pocl::SHIELD;
-use super::{Printer, put};
+use super::{Printer, STATUS_BUDGET, STATUS_TRIPPED, put};
 use crate::ir::walk::Jumps;
-use crate::ir::{Call, CheckId, Fences, If, Loop, ObjectId, ObjectKind, RegId, Stmt, Switch, wrap};
+use crate::ir::{Call, ClearLocal, Fences, If, Items, Loop, ObjectKind, RegId, Stmt, Switch, wrap};
 
 /// Drivers unroll as often as they are told, so a larger count would only be a way to exhaust them.
 pub(crate) const MAX_UNROLL: u32 = 1024;
 
 impl Printer<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) {
-        let mut previous = None;
-        for stmt in block {
-            let was_unconditional = self.is_unconditional;
-            let shielded = matches!(stmt, Stmt::Loop(it) if self.needs_shield(it, previous));
-            self.is_unconditional =
-                was_unconditional && matches!(stmt, Stmt::Loop(it) if self.needs_seal(it));
-            if shielded {
-                self.line(SHIELD);
-                self.open();
-            }
-            self.stmt(stmt);
-            if shielded {
-                self.close();
-            }
-            self.is_unconditional =
-                was_unconditional && !Jumps::of(std::slice::from_ref(stmt)).any();
-            previous = Some(stmt);
-        }
+        block.iter().for_each(|stmt| self.stmt(stmt));
     }
 
     fn braces(&mut self, block: &[Stmt]) {
@@ -40,7 +22,7 @@ impl Printer<'_> {
     /// The type of a register, ready for its name.
     pub(super) fn reg_declarator(&mut self, reg: RegId) {
         let reg = &self.module.regs[reg];
-        if reg.volatile && !self.form.gpu {
+        if reg.volatile {
             self.push("volatile ");
         }
         self.declarator(reg.ty);
@@ -59,19 +41,17 @@ impl Printer<'_> {
         match stmt {
             Stmt::Access(access) => self.access(access),
             Stmt::Image(op) => self.image(op),
-            Stmt::If(it) if self.is_idle_copy(it) => {
-                self.line("");
-                self.braces(&it.otherwise);
-            }
             Stmt::If(it) => {
                 self.line("");
                 self.branch(it);
             }
             Stmt::Loop(it) => self.repeat(it),
             Stmt::Switch(it) => self.switch(it),
-            Stmt::ClearLocal(objects) => self.clear_local(objects),
+            Stmt::Items(it) => self.items(it),
+            Stmt::ClearLocal(clear) => self.clear_local(clear),
             Stmt::Return => self.leave(),
-            Stmt::Declare(_) => {}
+            // The count makes the store rare, since GPUs pay dearly for one.
+            Stmt::Progress => self.line("if (++_wcl_turns == 0u) _wcl_progress = 0;"),
             _ => {
                 self.line("");
                 self.simple(stmt);
@@ -94,13 +74,14 @@ impl Printer<'_> {
                 self.expr(value);
             }
             Stmt::TwoResults {
-                name,
+                function,
                 ref args,
                 result,
                 out,
             } => {
                 self.assign_to(result);
-                self.open_call(name, args);
+                put!(self.out, "{}(", function.name());
+                self.list(args);
                 self.push(", &");
                 self.reg(out);
                 self.push(")");
@@ -116,7 +97,7 @@ impl Printer<'_> {
             Stmt::Break => self.push("break"),
             Stmt::Continue => self.push("continue"),
             Stmt::Barrier { fences, .. } => self.fence("barrier", fences),
-            Stmt::Fence(name, fences) => self.fence(name, fences),
+            Stmt::Fence(function, fences) => self.fence(function.name(), fences),
             Stmt::Vote(result, condition) => {
                 self.assign_to(result);
                 let vote = self.vote();
@@ -124,10 +105,16 @@ impl Printer<'_> {
                 self.expr(condition);
                 self.push(")");
             }
-            Stmt::Spend(result, site) => {
-                self.assign_to(result);
-                let spend = self.spend();
-                put!(self.out, "{spend}(_wcl_frame, {}u)", site.index() + 1);
+            Stmt::BudgetSpent(site) => self.report_site(STATUS_BUDGET, site),
+            Stmt::Tripped(site) => self.report_site(STATUS_TRIPPED, site),
+            Stmt::Restore { reg, row, item } => {
+                self.assign_to(reg);
+                self.cell(row, item);
+            }
+            Stmt::Save { row, item, value } => {
+                self.cell(row, item);
+                self.push(" = ");
+                self.expr(value);
             }
             _ => self.unfinished(),
         }
@@ -143,14 +130,9 @@ impl Printer<'_> {
         put!(self.out, "{name}({flags})");
     }
 
-    fn clear_local(&mut self, objects: &[(ObjectId, CheckId)]) {
-        let needed: Vec<ObjectId> = objects
-            .iter()
-            .filter(|entry| !self.form.proven.has(entry.1))
-            .map(|entry| entry.0)
-            .collect();
-        for &id in &needed {
-            let clear = self.clear();
+    fn clear_local(&mut self, it: &ClearLocal) {
+        for &(id, _) in &it.objects {
+            let clear = self.clear(it.manner, it.byte);
             self.line(&format!("{clear}((local uchar *)"));
             self.object(id);
             self.push(", ");
@@ -160,9 +142,6 @@ impl Printer<'_> {
             }
             self.push(");");
         }
-        if !needed.is_empty() {
-            self.line("barrier(CLK_LOCAL_MEM_FENCE);");
-        }
     }
 
     /// The first result is the function's value; the others come back through pointers.
@@ -171,11 +150,11 @@ impl Printer<'_> {
             self.assign_to(result);
         }
         self.function_name(call.callee);
-        self.push(if self.has_frame { "(_wcl_frame" } else { "(" });
-        if self.has_zero {
-            self.separate();
-            self.push("_wcl_zero");
-        }
+        self.push(if self.frame.is_needed {
+            "(_wcl_frame"
+        } else {
+            "("
+        });
         for &arg in &call.args {
             self.separate();
             self.expr(arg);
@@ -208,12 +187,24 @@ impl Printer<'_> {
         self.push(";");
     }
 
-    /// Whether a speculative copy has no guard less than its original.
-    fn is_idle_copy(&self, it: &If) -> bool {
-        let gains = |&[copy, original]: &[CheckId; 2]| {
-            self.form.proven.has(copy) && !self.form.proven.has(original)
-        };
-        !it.speculated.is_empty() && !it.speculated.iter().any(gains)
+    fn items(&mut self, it: &Items) {
+        for counter in &it.counters {
+            self.line("for (int ");
+            self.reg(counter.reg);
+            self.push(" = ");
+            self.expr(counter.range[0]);
+            self.push("; ");
+            self.reg(counter.reg);
+            self.push(" < ");
+            self.operand(counter.range[1], Level::Sum);
+            self.push("; ");
+            self.reg(counter.reg);
+            self.push("++)");
+        }
+        if it.counters.is_empty() {
+            self.line("");
+        }
+        self.braces(&it.body);
     }
 
     fn branch(&mut self, it: &If) {
@@ -223,7 +214,7 @@ impl Printer<'_> {
         self.braces(&it.then);
         match &it.otherwise[..] {
             [] => {}
-            [Stmt::If(next)] if next.speculated.is_empty() => {
+            [Stmt::If(next)] => {
                 self.push(" else ");
                 self.branch(next);
             }
@@ -257,10 +248,6 @@ impl Printer<'_> {
     }
 
     fn repeat(&mut self, it: &Loop) {
-        let sealed = self.needs_seal(it);
-        if sealed {
-            self.seal();
-        }
         match it.unroll {
             Some(None) => self.line("#pragma unroll"),
             Some(Some(count @ 1..)) => {
@@ -291,10 +278,11 @@ impl Printer<'_> {
             self.push(")");
         }
         self.open();
-        if it.ends.is_some_and(|check| !self.form.proven.has(check)) {
-            // The count makes the store rare, since GPUs pay dearly for one.
-            self.line("if (++_wcl_turns == 0u) _wcl_progress = 0;");
-        }
+        // The side effect comes first, since the step may leave the loop.
+        let (first, rest) = it
+            .body
+            .split_at(matches!(it.body.first(), Some(Stmt::Progress)).into());
+        self.block(first);
         if step_first {
             self.line("if (_wcl_again)");
             self.braces(&it.step);
@@ -304,21 +292,15 @@ impl Printer<'_> {
                 self.push(") break;");
             }
         }
-        self.block(&it.body);
+        self.block(rest);
         if !fits_clause && !step_first {
             self.block(&it.step);
-        }
-        if sealed {
-            self.seal();
         }
         self.close();
         if let (false, Some(condition)) = (it.test_first, it.condition) {
             self.push(" while (");
             self.expr(condition);
             self.push(");");
-        }
-        if sealed {
-            self.seal();
         }
     }
 }

@@ -3,7 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Printer;
-use crate::ir::{Addressing, PACKED_REACH, Rounding, Sampler, Scalar, TAG_SHIFT, Ty, limits};
+use crate::ir::offset::{FAR_ABOVE, FAR_BELOW};
+use crate::ir::{
+    self, Addressing, Clearing, PACKED_REACH, Rounding, Sampler, Scalar, TAG_SHIFT, Ty, limits,
+    rounding_suffix,
+};
 
 #[derive(Default)]
 pub(super) struct Support {
@@ -34,7 +38,11 @@ impl Support {
         self.double |= scalar == Scalar::Double;
     }
 
-    pub fn write_to(&self, text: &mut String, contraction_off: bool) {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn pragmas(&self, contraction_off: bool) -> String {
         let pragmas = [
             (self.half, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"),
             (
@@ -43,19 +51,33 @@ impl Support {
             ),
             (contraction_off, "#pragma OPENCL FP_CONTRACT OFF\n"),
         ];
-        text.extend(
-            pragmas
-                .iter()
-                .filter(|pragma| pragma.0)
-                .map(|pragma| pragma.1),
-        );
-        text.push_str(&self.text);
+        pragmas
+            .iter()
+            .filter(|pragma| pragma.0)
+            .map(|pragma| pragma.1)
+            .collect()
     }
 }
 
 impl Printer<'_> {
+    /// The name of a function whose first operand is a `from`, and whose result is a `to`.
+    pub(super) fn support_function(&mut self, function: ir::Support, from: Ty, to: Ty) -> String {
+        match function {
+            ir::Support::Divide => self.safe_division("/", to),
+            ir::Support::Remainder => self.safe_division("%", to),
+            ir::Support::Distance => self.safe_distance(from),
+            ir::Support::ToInteger { saturate, rounding } => {
+                self.safe_conversion(from, to, saturate, rounding)
+            }
+            ir::Support::Count => self.count(),
+            ir::Support::LimitCoordinates => self.limit_coordinates(),
+            ir::Support::Hide => self.hide(to),
+            ir::Support::OpaqueZero => self.opaque_zero(),
+        }
+    }
+
     /// Division or remainder that never traps.
-    pub(super) fn safe_division(&mut self, symbol: &str, ty: Ty) -> String {
+    fn safe_division(&mut self, symbol: &str, ty: Ty) -> String {
         let t = self.type_name(ty);
         let scalar = ty.scalar().unwrap_or(Scalar::Int);
         self.support.add(format!("_wcl_{}_{t}", if symbol == "/" { "div" } else { "rem" }), |name| {
@@ -67,15 +89,15 @@ impl Printer<'_> {
     }
 
     /// `abs` or `abs_diff` of signed operands, worked out in the unsigned type.
-    pub(super) fn safe_distance(&mut self, ty: Ty) -> String {
+    fn safe_distance(&mut self, ty: Ty) -> String {
         let (t, u) = (self.type_name(ty), self.type_name(ty.unsigned()));
         self.support.add(format!("_wcl_distance_{t}"), |name| {
-            format!("{u} {name}({t} a, {t} b) {{ return a < b ? ({u})(as_{u}(b) - as_{u}(a)) : ({u})(as_{u}(a) - as_{u}(b)); }}")
+            format!("{u} {name}({t} a, {t} b) {{ return as_{u}(max(a, b)) - as_{u}(min(a, b)); }}")
         })
     }
 
     /// A float-to-integer conversion that gives some value for NaN and for what is out of range.
-    pub(super) fn safe_conversion(
+    fn safe_conversion(
         &mut self,
         from: Ty,
         to: Ty,
@@ -108,7 +130,7 @@ impl Printer<'_> {
                 Some(Rounding::Down) => "floor",
             };
             let bits = through.with_lanes(1).size() * 8;
-            let tame = if to.lanes() == 1 && through.is_signed() {
+            let limited = if to.lanes() == 1 && through.is_signed() {
                 // Choosing after the conversion keeps the test off the path to an index.
                 format!("fabs(r) < ({w})(0x1p{0}f) ? ({i})r : ({i})(-0x1p{0}f)", bits - 1)
             } else if through.is_signed() {
@@ -117,65 +139,106 @@ impl Printer<'_> {
                 format!("((r > ({w})(-1.0f)) & (r < ({w})(0x1p{bits}f))) ? r : ({w})(0.0f)")
             };
             let widened = if wide == from { "x".to_owned() } else { convert(&w, "x") };
-            let result = if through == to { convert(&i, &tame) } else { convert(&t, &convert(&i, &tame)) };
+            let result = if through == to { convert(&i, &limited) } else { convert(&t, &convert(&i, &limited)) };
             format!("{t} {name}({f} x) {{ {w} r = {round}({widened}); return {result}; }}")
         })
     }
 
     pub(super) fn saturate(&mut self) -> String {
-        self.support.add("_wcl_saturate".into(), |name| format!("ulong {name}(ulong i, long limit) {{ return (ulong)min(max((long)i, -limit), limit); }}"))
+        self.support.add("_wcl_saturate".into(), |name| {
+            format!("ulong {name}(ulong i, long limit) {{ return (long)i > limit ? limit * {FAR_ABOVE} : (long)i < -limit ? limit * {FAR_BELOW} : (long)i; }}")
+        })
+    }
+
+    pub(super) fn clamp_offset(&mut self) -> String {
+        self.support.add("_wcl_clamp".into(), |name| {
+            format!("ulong {name}(ulong i, long limit) {{ return (ulong)min(max((long)i, -limit), limit); }}")
+        })
     }
 
     /// A pointer that is too far away keeps its tag, and so stays outside every object.
     pub(super) fn pack(&mut self) -> String {
-        let saturate = self.saturate();
+        let clamp = self.clamp_offset();
         self.support.add("_wcl_pack".into(), |name| {
-            format!("ulong {name}(ulong tag, ulong offset) {{ return (tag << {TAG_SHIFT}) + {saturate}(offset, {PACKED_REACH}L); }}")
+            format!("ulong {name}(ulong tag, ulong offset) {{ return (tag << {TAG_SHIFT}) + {clamp}(offset, {PACKED_REACH}L); }}")
         })
     }
 
     /// How many positions `stride` apart have `reach` bytes of the object after them.
-    pub(super) fn count(&mut self) -> String {
+    fn count(&mut self) -> String {
         self.support.add("_wcl_count".into(), |name| {
             format!("ulong {name}(ulong size, ulong stride, ulong reach) {{ return size < reach ? 0 : (size - reach) / stride + 1; }}")
         })
     }
 
-    /// Brings a coordinate that is NaN, infinite or huge to one that is still outside every image,
-    /// and is at the same place in a repeating or mirrored one.
-    pub(super) fn tame(&mut self) -> String {
-        let one = self.support.add("_wcl_tame".into(), |name| {
+    /// Brings a coordinate that is NaN, infinite or huge to one that is still outside the image, and
+    /// is at the same place in a repeating or mirrored one.
+    fn limit_coordinates(&mut self) -> String {
+        let one = self.support.add("_wcl_coordinate".into(), |name| {
             format!(
-                "float {name}(float c) {{ return fabs(c) < 32770.0f ? c : copysign(32772.0f, c) + (fabs(c) < 0x1p24f ? c - (float)((int)c & ~1) : 0.0f); }}"
+                "float {name}(float c, int extent) {{
+    float beyond = (float)((max(extent, 32767) | 1) + 3);
+    return fabs(c) < beyond ? c : copysign(beyond + 2.0f, c) + (fabs(c) < 0x1p24f ? c - (float)((int)c & ~1) : 0.0f);
+}}"
             )
         });
-        self.support.add("_wcl_tame2".into(), |name| {
-            format!("float2 {name}(float2 c) {{ return (float2)({one}(c.x), {one}(c.y)); }}")
+        self.support.add("_wcl_coordinates".into(), |name| {
+            format!("float2 {name}(float2 c, int2 extent) {{ return (float2)({one}(c.x, extent.x), {one}(c.y, extent.y)); }}")
         })
     }
 
-    /// Has the work-group zero `size` bytes of local memory. The first two rounds are outside the
-    /// loop, since most tiles need no more and CPU drivers vectorise only straight code.
-    pub(super) fn clear(&mut self) -> String {
-        let (word, _) = self.view(Ty::UINT, 4, true);
-        // Once this is inlined, Intel's CPU runtime may drop most of its stores.
-        let apart = if self.form.gpu {
-            ""
-        } else {
-            "__attribute__((noinline)) "
+    fn hide(&mut self, ty: Ty) -> String {
+        let lane = match ty.with_lanes(1).size() {
+            1 => Scalar::UChar,
+            2 => Scalar::UShort,
+            4 => Scalar::UInt,
+            _ => Scalar::ULong,
         };
-        self.support.add("_wcl_clear".into(), |name| {
-            format!(
-                "{apart}void {name}(local uchar *base, ulong size) {{
-    uint first = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+        let (t, u, s) = (
+            self.type_name(ty),
+            self.type_name(Ty::Num(lane, ty.lanes())),
+            lane.name(),
+        );
+        self.support.add(format!("_wcl_hide_{t}"), |name| {
+            format!("{t} {name}({t} x, ulong zero) {{ return as_{t}(({u})(as_{u}(x) ^ ({u})(({s})zero))); }}")
+        })
+    }
+
+    /// A fourth power is 0 or 1 modulo 16, which compilers do not know. Negating leaves no bit known.
+    fn opaque_zero(&mut self) -> String {
+        self.support.add("_wcl_zero_of".into(), |name| {
+            format!("ulong {name}(ulong any) {{ ulong x = any >> 12; x *= x; return -((x * x & 14) >> 1); }}")
+        })
+    }
+
+    /// Sets `size` bytes of local memory. Where the group shares the work, the first two rounds are
+    /// outside the loop, since most tiles need no more.
+    pub(super) fn clear(&mut self, manner: Clearing, byte: u8) -> String {
+        let (word, _) = self.view(Ty::UINT, 4, true);
+        let (attribute, suffix) = match manner {
+            Clearing::Shared => ("", ""),
+            Clearing::OutOfLine => ("__attribute__((noinline)) ", "_apart"),
+            Clearing::Alone => ("", "_alone"),
+        };
+        let verb = if byte == 0 { "clear" } else { "fill" };
+        let bytes = u32::from_le_bytes([byte; 4]);
+        self.support.add(format!("_wcl_{verb}{suffix}"), |name| {
+            let body = match manner {
+                Clearing::Alone => format!(
+                    "    for (ulong i = 0; i < size / 4; i++) ((local {word} *)base)[i] = {bytes}u;
+    for (ulong i = size & ~3UL; i < size; i++) base[i] = {byte};"
+                ),
+                Clearing::Shared | Clearing::OutOfLine => format!(
+                    "    uint first = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
     uint step = get_local_size(0) * get_local_size(1) * get_local_size(2);
     uint words = size / 4;
-    if (first < words) ((local {word} *)base)[first] = 0;
-    if (step < words && first < words - step) ((local {word} *)base)[first + step] = 0;
-    if (2 * step < words) for (uint i = first + 2 * step; i < words; i += step) ((local {word} *)base)[i] = 0;
-    if (size % 4 != 0) for (uint i = first + words * 4; i < (uint)size; i += step) base[i] = 0;
-}}"
-            )
+    if (first < words) ((local {word} *)base)[first] = {bytes}u;
+    if (step < words && first < words - step) ((local {word} *)base)[first + step] = {bytes}u;
+    if (2 * step < words) for (uint i = first + 2 * step; i < words; i += step) ((local {word} *)base)[i] = {bytes}u;
+    if (size % 4 != 0) for (uint i = first + words * 4; i < (uint)size; i += step) base[i] = {byte};"
+                ),
+            };
+            format!("{attribute}void {name}(local uchar *base, ulong size) {{\n{body}\n}}")
         })
     }
 
@@ -194,15 +257,5 @@ impl Printer<'_> {
         self.support.add(format!("_wcl_sampler{number}"), |name| {
             format!("constant sampler_t {name} = CLK_NORMALIZED_COORDS_{coordinates} | CLK_ADDRESS_{addressing} | CLK_FILTER_{filter};")
         })
-    }
-}
-
-pub(super) fn rounding_suffix(rounding: Option<Rounding>) -> &'static str {
-    match rounding {
-        None => "",
-        Some(Rounding::NearestEven) => "_rte",
-        Some(Rounding::Zero) => "_rtz",
-        Some(Rounding::Up) => "_rtp",
-        Some(Rounding::Down) => "_rtn",
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
-use crate::ir::{FunctionId, Module, Scalar, Space, Stmt, Ty, walk};
+use crate::ir::{Module, Scalar, Space, Stmt, Ty, walk};
 
 /// The qualifier of an address space, with its space.
 pub(super) fn qualifier(space: Space) -> &'static str {
@@ -25,12 +25,21 @@ pub(super) fn space_name(space: Space) -> &'static str {
     }
 }
 
+/// `half` cannot be declared without its extension, so it is stored as `ushort`.
+pub(super) fn without_half(element: Ty) -> Ty {
+    if element.scalar() == Some(Scalar::Half) {
+        Ty::Num(Scalar::UShort, element.lanes())
+    } else {
+        element
+    }
+}
+
 /// The address spaces in which a compiler could wrongly take two accesses to be apart because their
 /// types differ. Global and constant memory count as one, since a buffer can be passed as both.
-pub(super) fn aliased_spaces(module: &Module, functions: &[FunctionId]) -> FxHashSet<Space> {
+pub(super) fn aliased_spaces(module: &Module) -> FxHashSet<Space> {
     let mut first: FxHashMap<Space, Option<Scalar>> = FxHashMap::default();
     let mut aliased = FxHashSet::default();
-    for &id in functions {
+    for &id in &module.order {
         walk::each(&module.functions[id].body, &mut |stmt| {
             if let Stmt::Access(access) = stmt {
                 let space = if access.operation.space == Space::Constant {

@@ -7,7 +7,7 @@
 
 use super::Analysis;
 use super::form::{AtomId, FormId, Meaning, Value};
-use super::formula::{Formula, Op, UNKNOWN, YES};
+use super::formula::{Formula, Op, UNPROVEN, YES};
 use super::loops::Trip;
 use crate::ir::{Access, CheckId, ObjectId, OperationKind, Space};
 
@@ -103,11 +103,16 @@ impl Analysis<'_> {
                     spans: Vec::new(),
                 });
             }
-            (OperationKind::Store(_) | OperationKind::StoreLanes(_), ..) => {}
+            (
+                OperationKind::Store(_)
+                | OperationKind::StoreLanes(_)
+                | OperationKind::StoreHalves(..),
+                ..,
+            ) => {}
             _ => {
                 for (candidate, check) in self.coverage.checks.clone() {
                     if object.is_none_or(|object| object == candidate) && self.is_open(check) {
-                        let covered = object.zip(offset).map_or(UNKNOWN, |(object, offset)| {
+                        let covered = object.zip(offset).map_or(UNPROVEN, |(object, offset)| {
                             self.is_covered(object, offset, operation.width, size)
                         });
                         self.record(Some(check), covered);
@@ -118,7 +123,7 @@ impl Analysis<'_> {
     }
 
     fn add_write(&mut self, write: Write) {
-        if write.given == UNKNOWN || self.solver.fuel < 0 {
+        if write.given == UNPROVEN || self.solver.fuel < 0 {
             return;
         }
         // Two stores a uniform distance apart are one box: `t[2 * i]` and `t[2 * i + 1]`.
@@ -375,7 +380,7 @@ impl Analysis<'_> {
             .filter(|entry| entry.1.object == object)
             .map(|(at, write)| (at, write.clone()))
             .collect();
-        let (mut covered, mut tried) = (UNKNOWN, 0);
+        let (mut covered, mut tried) = (UNPROVEN, 0);
         for (position, write) in candidates {
             let within =
                 if write.spans.is_empty() && write.offset == offset.form && write.width >= width {
@@ -405,7 +410,7 @@ impl Analysis<'_> {
         size: Value,
     ) -> Formula {
         let Some(relative) = self.solver.forms.combine(offset.form, -1, layout.start) else {
-            return UNKNOWN;
+            return UNPROVEN;
         };
         let extent = self.extent(written, &layout.steps);
         let run = self.is_in_run(relative, width, extent);

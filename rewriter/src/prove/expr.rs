@@ -2,9 +2,12 @@
 
 use super::Analysis;
 use super::form::{FormId, Meaning, Value};
-use super::formula::{Formula, Op, Symbol, UNKNOWN, YES};
+use super::formula::{Formula, Op, Symbol, UNPROVEN, YES};
 use super::interval::Interval;
-use crate::ir::{BinaryOp, ExprId, ExprKind, LogicalOp, Scalar, Ty, UnaryOp, limits, wrap};
+use crate::ir::{
+    BinaryOp, ExprId, ExprKind, INTEGER_CHANNELS, LogicalOp, Pure, Scalar, Ty, UnaryOp, limits,
+    wrap,
+};
 
 /// Integer vectors of up to this many lanes are followed lane by lane, as coordinates often are.
 pub(super) const LANES: u8 = 4;
@@ -34,7 +37,7 @@ impl Analysis<'_> {
     /// Records that nothing is known of this operation, and visits what is below it.
     fn visit_operands(&mut self, id: ExprId) {
         let expr = &self.module.exprs[id];
-        self.record(expr.defence, UNKNOWN);
+        self.record(expr.defence, UNPROVEN);
         match expr.kind {
             ExprKind::Select(condition, then, otherwise)
                 if self.module.ty(condition).lanes() == 1 =>
@@ -62,7 +65,7 @@ impl Analysis<'_> {
         self.solver.fuel -= 1;
         if ty.lanes() > 1 {
             // One lane says nothing of the others.
-            self.record(self.module.exprs[id].defence, UNKNOWN);
+            self.record(self.module.exprs[id].defence, UNPROVEN);
         }
         match self.follow(id, lane, scalar) {
             Some(value) => Value {
@@ -163,7 +166,11 @@ impl Analysis<'_> {
                 Some(self.merge(&arms))
             }
             ExprKind::Saturate(operand, limit) => self.saturate(id, operand, limit.into()),
-            ExprKind::Call(name, ref args) => self.builtin(id, name, args, lane),
+            ExprKind::Call(function, ref args) => self.builtin(id, function, args, lane),
+            ExprKind::Query(query, dimension) => Some(self.work_item(query, dimension).into()),
+            ExprKind::Channel(position) => {
+                Some(self.constant(INTEGER_CHANNELS[position].1, scalar))
+            }
             _ => {
                 self.visit_operands(id);
                 None
@@ -203,12 +210,12 @@ impl Analysis<'_> {
             .defence
             .filter(|&check| self.is_open(check));
         if defence.is_some() {
-            let mut condition = if result.is_some() { valid } else { UNKNOWN };
+            let mut condition = if result.is_some() { valid } else { UNPROVEN };
             for form in result
                 .into_iter()
                 .chain(operands.map(|operand| operand.form))
             {
-                if condition != UNKNOWN {
+                if condition != UNPROVEN {
                     let range = self.solver.range(form);
                     let fits = self.solver.formulas.fits(range, scalar);
                     condition = self.solver.formulas.and(condition, fits);
@@ -311,7 +318,7 @@ impl Analysis<'_> {
             valid = self.solver.formulas.and(valid, is_multiple);
         }
         // Elsewhere a conditional zero would be worth less than the mask's own range.
-        (valid == YES || (self.testing_alignment && valid != UNKNOWN)).then(|| Value {
+        (valid == YES || (self.testing_alignment && valid != UNPROVEN)).then(|| Value {
             form: self.solver.forms.constant(form.constant & bits),
             valid,
         })
@@ -348,37 +355,37 @@ impl Analysis<'_> {
         );
         let valid = self.solver.formulas.all([value.valid, under, over]);
         self.record(self.module.exprs[id].defence, valid);
-        (valid != UNKNOWN).then_some(Value { valid, ..value })
+        (valid != UNPROVEN).then_some(Value { valid, ..value })
     }
 
-    fn builtin(
-        &mut self,
-        id: ExprId,
-        name: &'static str,
-        args: &[ExprId],
-        lane: u8,
-    ) -> Option<Value> {
+    fn builtin(&mut self, id: ExprId, function: Pure, args: &[ExprId], lane: u8) -> Option<Value> {
         let m = self.module;
-        // `min(v, 1)` has a scalar beside a vector.
-        let lane_of = |arg: ExprId| lane.min(m.ty(arg).lanes() - 1);
-        match (name, args) {
-            ("min" | "max", &[a, b]) => {
-                let (a, b) = (self.pinned(a, lane_of(a)), self.pinned(b, lane_of(b)));
+        match (function, args) {
+            (Pure::min | Pure::max, &[a, b]) => {
+                let (a, b) = (self.pinned(a, lane), self.pinned(b, lane));
                 Some(
-                    self.apply(if name == "min" { Op::Min } else { Op::Max }, a, b)
-                        .into(),
+                    self.apply(
+                        if function == Pure::min {
+                            Op::Min
+                        } else {
+                            Op::Max
+                        },
+                        a,
+                        b,
+                    )
+                    .into(),
                 )
             }
-            ("abs", &[a]) => {
-                self.record(m.exprs[id].defence, UNKNOWN);
+            (Pure::abs, &[a]) => {
+                self.record(m.exprs[id].defence, UNPROVEN);
                 let a = self.pinned(a, lane);
                 Some(self.apply(Op::Abs, a, a).into())
             }
             (
-                "get_image_width"
-                | "get_image_height"
-                | "get_image_dim"
-                | "get_image_channel_data_type",
+                Pure::get_image_width
+                | Pure::get_image_height
+                | Pure::get_image_dim
+                | Pure::get_image_channel_data_type,
                 &[image],
             ) => {
                 let ExprKind::Reg(reg) = m.exprs[image].kind else {
@@ -389,19 +396,15 @@ impl Analysis<'_> {
                         .forms
                         .as_constant(self.state.get(reg, 0)?.form)? as u32;
                 Some(
-                    self.symbol(match (name, lane) {
-                        ("get_image_channel_data_type", _) => Symbol::ChannelType(ordinal),
-                        ("get_image_height", _) | ("get_image_dim", 1) => Symbol::Height(ordinal),
+                    self.symbol(match (function, lane) {
+                        (Pure::get_image_channel_data_type, _) => Symbol::ChannelType(ordinal),
+                        (Pure::get_image_height, _) | (Pure::get_image_dim, 1) => {
+                            Symbol::Height(ordinal)
+                        }
                         _ => Symbol::Width(ordinal),
                     })
                     .into(),
                 )
-            }
-            (_, &[dimension])
-                if name.starts_with("get_")
-                    && let Some(dimension @ 0..3) = m.constant(dimension) =>
-            {
-                self.work_item(name, dimension as u8).map(Value::from)
             }
             _ => {
                 self.visit_operands(id);
@@ -496,7 +499,7 @@ impl Analysis<'_> {
             return if self.solver.forms.as_constant(truth) == Some(holds.into()) {
                 YES
             } else {
-                UNKNOWN
+                UNPROVEN
             };
         };
         let holds = holds != negated;
@@ -523,7 +526,7 @@ impl Analysis<'_> {
                 };
                 self.solver.formulas.and(valid, condition)
             }
-            _ => UNKNOWN,
+            _ => UNPROVEN,
         }
     }
 }

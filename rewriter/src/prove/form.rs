@@ -48,7 +48,7 @@ impl From<FormId> for Value {
 }
 
 /// If `given` holds, `form <= 0`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Fact {
     pub form: FormId,
     pub given: Formula,

@@ -166,7 +166,7 @@ pub(crate) struct Formulas {
 
 /// The condition that holds, the one of which nothing is known, and the range of any integer.
 pub(crate) const YES: Formula = Formula(0);
-pub(crate) const UNKNOWN: Formula = Formula(1);
+pub(crate) const UNPROVEN: Formula = Formula(1);
 pub(crate) const ANY: Formula = Formula(2);
 
 impl Formulas {
@@ -279,11 +279,11 @@ impl Formulas {
         self.binary(Op::Add, a, negated)
     }
 
-    /// A truth value as a condition: `YES`, `UNKNOWN`, or one that depends on the launch.
+    /// A truth value as a condition: `YES`, `UNPROVEN`, or one that depends on the launch.
     pub fn condition(&self, truth: Formula) -> Formula {
         match self.nodes[truth] {
             node if node.always.holds() => YES,
-            node if node.op == Op::Constant => UNKNOWN,
+            node if node.op == Op::Constant => UNPROVEN,
             _ => truth,
         }
     }
@@ -302,7 +302,7 @@ impl Formulas {
             let truth = self.unary(test, range);
             self.condition(truth)
         } else {
-            UNKNOWN
+            UNPROVEN
         }
     }
 
@@ -328,7 +328,7 @@ impl Formulas {
     pub fn and(&mut self, a: Formula, b: Formula) -> Formula {
         match (a, b) {
             (YES, other) | (other, YES) => other,
-            (UNKNOWN, _) | (_, UNKNOWN) => UNKNOWN,
+            (UNPROVEN, _) | (_, UNPROVEN) => UNPROVEN,
             _ if a == b
                 || (self.nodes[a].op == Op::Both && self.nodes[a].operands.contains(&b)) =>
             {
@@ -346,7 +346,7 @@ impl Formulas {
 
     pub fn or(&mut self, a: Formula, b: Formula) -> Formula {
         match (a, b) {
-            (UNKNOWN, other) | (other, UNKNOWN) => other,
+            (UNPROVEN, other) | (other, UNPROVEN) => other,
             (YES, _) | (_, YES) => YES,
             _ if a == b => a,
             _ => self.binary(Op::Either, a, b),

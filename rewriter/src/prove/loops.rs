@@ -6,7 +6,7 @@
 
 use super::Analysis;
 use super::form::{FormId, Value};
-use super::formula::{Formula, Op, UNKNOWN, YES};
+use super::formula::{Formula, Op, UNPROVEN, YES};
 use super::induction::{Change, Changes};
 use super::interval::Interval;
 use super::state::{Outcome, Slot};
@@ -62,7 +62,8 @@ impl Analysis<'_> {
             .iter()
             .find_map(|test| self.trip(test, changes, it.test_first));
         let t = trip.map(|trip| self.iteration(trip, it.test_first));
-        let mut ends = trip.map_or(UNKNOWN, |trip| trip.given);
+        let mut ends = UNPROVEN;
+        let flags = self.find_flags(changes);
         let heads: Vec<Option<Value>> = changes
             .all
             .iter()
@@ -77,12 +78,18 @@ impl Analysis<'_> {
             })
             .collect();
         self.recording = recording;
+        // So far, only a counter that is multiplied has shown that the loop ends.
+        let mut geometric = ends;
+        ends = self
+            .solver
+            .formulas
+            .or(trip.map_or(UNPROVEN, |trip| trip.given), ends);
 
         for ((reg, _), head) in changes.all.iter().zip(&heads) {
             if head.is_some() {
                 self.state.set((*reg, 0), *head)
             } else {
-                self.scramble(*reg)
+                self.havoc(*reg)
             }
         }
         let start = self.mark();
@@ -103,31 +110,41 @@ impl Analysis<'_> {
         }
         let jumps = Jumps::of(&it.body).or(Jumps::of(&it.step));
         let body = self.mark();
+        let (before, outer_flags) = (self.take_iterations(), self.flags.replace(flags));
         self.block(&it.body);
         if jumps.continues {
             self.back_to(body);
-            walk::each(&it.body, &mut |stmt| stmt.assigns(|reg| self.scramble(reg)));
+            walk::each(&it.body, &mut |stmt| stmt.assigns(|reg| self.havoc(reg)));
         }
         self.block(&it.step);
         if let Some(condition) = it.condition.filter(|_| !it.test_first) {
             let truth = self.truth(condition);
             self.solver.assume(truth, true);
         }
-        for ((reg, change), head) in changes.all.iter().zip(heads).filter(|_| it.ends.is_some()) {
-            if ends != YES
+        self.note_flags();
+        let flags = std::mem::replace(&mut self.flags, outer_flags);
+        for ((reg, change), head) in changes.all.iter().zip(heads) {
+            if (ends != YES || self.budget.is_some())
                 && let Some(head) = head
             {
                 let progress = self.progress(*reg, change, head);
                 ends = self.solver.formulas.or(ends, progress);
+                if let Change::Shrinks { .. } = change {
+                    geometric = self.solver.formulas.or(geometric, progress);
+                }
             }
         }
         self.record(it.ends, ends);
         let writes = self.coverage.since(start.writes);
         self.back_to(start);
+        self.count_loop(before, trip, geometric);
         if jumps.breaks || !it.test_first {
             // Otherwise it leaves from its head, with the values that it has there.
-            changes.all.iter().for_each(|entry| self.scramble(entry.0));
+            changes.all.iter().for_each(|entry| self.havoc(entry.0));
         }
+        flags
+            .into_iter()
+            .for_each(|flags| self.restore_flags(flags));
         if let (Some(trip), Some(t), Some(counter), true) = (
             trip,
             t,
@@ -261,7 +278,7 @@ impl Analysis<'_> {
             self.solver.at_least(step, 1),
         );
         // `!=` stops only a counter that is first tested short of its limit, or at it.
-        let meets = if test.op == BinaryOp::Ne {
+        let reaches_limit = if test.op == BinaryOp::Ne {
             self.solver.at_least(room, -i128::from(test_first))
         } else {
             YES
@@ -276,7 +293,7 @@ impl Analysis<'_> {
             last_fits,
             above_floor,
             advances,
-            meets,
+            reaches_limit,
         ]);
         let (whole, zero) = (
             formulas.binary(Op::FloorDiv, rooms, steps),
@@ -284,7 +301,7 @@ impl Analysis<'_> {
         );
         let count = formulas.offset(whole, 1);
         let count = formulas.binary(Op::Max, count, zero);
-        (given != UNKNOWN).then_some(Trip {
+        (given != UNPROVEN).then_some(Trip {
             given,
             start,
             step,
@@ -392,7 +409,7 @@ impl Analysis<'_> {
         let (Some(scalar), Some(now)) =
             (self.module.regs[reg].ty.integer(), self.state.get(reg, 0))
         else {
-            return UNKNOWN;
+            return UNPROVEN;
         };
         match change {
             Change::Shrinks { surely: true } => self.solver.at_least(head.form, 1),
@@ -402,7 +419,7 @@ impl Analysis<'_> {
                     self.solver.exact(now, scalar),
                 );
                 let Some(gain) = self.solver.forms.combine(now.form, -1, head.form) else {
-                    return UNKNOWN;
+                    return UNPROVEN;
                 };
                 let loss = self.solver.forms.affine(1, 1, gain);
                 let (rises, falls) = (
@@ -412,12 +429,12 @@ impl Analysis<'_> {
                 let moves = self.solver.formulas.or(rises, falls);
                 self.solver.formulas.all([head.valid, now.valid, moves])
             }
-            _ => UNKNOWN,
+            _ => UNPROVEN,
         }
     }
 
-    /// Scans and reductions halve one variable while they double or toggle another. No range
-    /// relates the two, but the launch knows both at each step.
+    /// Scans and reductions halve one variable while they double or toggle another, or pick every
+    /// `2 * s`th work-item. No range says enough of those, but the launch knows them at each step.
     fn should_unroll(&self, it: &Loop, changes: &Changes) -> bool {
         let is_geometric =
             |change: &Change| matches!(change, Change::Grows(_) | Change::Shrinks { surely: true });
@@ -438,7 +455,8 @@ impl Analysis<'_> {
         });
         if !it.test_first
             || !is_driven
-            || carried < 2
+            || (carried < 2
+                && !self.selects_by(it, &|reg| changes.get(reg).is_some_and(is_geometric)))
             || self.solver.fuel < 0
             || Jumps::of(&it.body).or(Jumps::of(&it.step)).any()
         {
@@ -450,6 +468,21 @@ impl Analysis<'_> {
             is_flat &= !matches!(stmt, Stmt::Loop(_));
         });
         is_flat && size <= UNROLLED_STATEMENTS
+    }
+
+    /// Whether a loop multiplies, divides or masks an integer by one of these registers.
+    fn selects_by(&self, it: &Loop, is_counter: &impl Fn(RegId) -> bool) -> bool {
+        use BinaryOp::{And, Div, Mul, Rem};
+        let (m, mut found) = (self.module, false);
+        m.each_node_in(&it.body, &mut |kind| {
+            if let ExprKind::Binary(Mul | Div | Rem | And, a, b) = *kind {
+                let is_variable = |id| m.ty(id).integer().is_some() && m.constant(id).is_none();
+                found |= is_variable(a)
+                    && is_variable(b)
+                    && [a, b].iter().any(|&it| m.mentions(it, is_counter));
+            }
+        });
+        found
     }
 
     fn unroll(&mut self, it: &Loop, changes: &Changes) {
@@ -478,6 +511,8 @@ impl Analysis<'_> {
             exit(self);
             self.solver.forget(facts);
             self.solver.assume(truth, true);
+            let one = self.solver.formulas.point(1);
+            self.add_iterations(one);
             self.block(&it.body);
             self.block(&it.step);
         }

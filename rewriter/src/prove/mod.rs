@@ -7,8 +7,10 @@
 //!
 //! Whatever the analysis does not understand is any value of its type, and its check stays.
 
+mod budget;
 mod coverage;
 mod expr;
+mod flags;
 mod form;
 mod formula;
 mod induction;
@@ -18,19 +20,19 @@ mod plan;
 mod range;
 mod state;
 mod stmt;
+mod tables;
 mod words;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use formula::{Formula, UNKNOWN, YES};
+pub(crate) use formula::{Formula, UNPROVEN, YES};
 pub(crate) use plan::Plan;
 
 use crate::ir::{
-    CheckId, FunctionId, Kernel, KernelParam, Module, ObjectId, ObjectKind, Scalar, Ty,
+    CheckId, CheckKind, FunctionId, Kernel, KernelParam, Module, ObjectKind, Query, Scalar, Ty,
 };
 use form::{AtomId, FormId, Meaning};
 use formula::{Formulas, Op, Symbol};
-use interval::Interval;
 use range::Solver;
 use state::{Outcome, State};
 
@@ -39,7 +41,7 @@ const BASE_FUEL: i64 = 200_000;
 const FUEL_PER_EXPR: i64 = 24;
 const MAX_FUEL: i64 = 2_000_000;
 
-/// The checks that one form of a program does without.
+/// The checks that the analysis has shown to be needless.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Proven(Vec<bool>);
 
@@ -69,9 +71,14 @@ impl Proofs {
         }
     }
 
-    pub fn of(module: &Module) -> Self {
+    /// With a loop `budget`, each kernel gets a check that stands for it.
+    pub fn of(module: &mut Module, budget: Option<u64>) -> Self {
+        for position in 0..module.kernels.len() {
+            module.kernels[position].budget = budget.map(|_| module.check(CheckKind::Budget));
+        }
+        let module = &*module;
         let fuel = (BASE_FUEL + FUEL_PER_EXPR * module.exprs.len() as i64).min(MAX_FUEL);
-        let mut analysis = Analysis::new(module, fuel);
+        let mut analysis = Analysis::new(module, fuel, budget);
         let mut kernels = Vec::new();
         for kernel in &module.kernels {
             let conditions = analysis.kernel(kernel);
@@ -107,7 +114,7 @@ impl Proofs {
             .get(kernel)
             .and_then(|conditions| conditions.get(&check))
             .copied()
-            .unwrap_or(UNKNOWN)
+            .unwrap_or(UNPROVEN)
     }
 }
 
@@ -115,7 +122,8 @@ struct Analysis<'a> {
     module: &'a Module,
     /// Whether each expression has a defence in it.
     has_defence: Vec<bool>,
-    tables: FxHashMap<(ObjectId, Scalar), Interval>,
+    tables: tables::Tables,
+    budget: Option<budget::Budget>,
     solver: Solver,
     state: State,
 
@@ -123,7 +131,7 @@ struct Analysis<'a> {
     conditions: FxHashMap<CheckId, Formula>,
     required_group_size: Option<[u32; 3]>,
     symbols: FxHashMap<Symbol, FormId>,
-    ids: FxHashMap<(&'static str, u8), FormId>,
+    ids: FxHashMap<(Query, u8), FormId>,
     coverage: coverage::Coverage,
     /// Results of unrolled loops, which a launch may know exactly though they are not marked uniform.
     stepped: FxHashSet<FormId>,
@@ -136,6 +144,8 @@ struct Analysis<'a> {
     entry_facts: usize,
     /// For each `return` so far, the outcome of each result slot.
     returns: Vec<Vec<Option<Outcome>>>,
+    /// For the innermost loop, unless a `switch` is nearer.
+    flags: Option<flags::Flags>,
 
     reserve: i64,
     nesting: usize,
@@ -146,7 +156,7 @@ struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    fn new(module: &'a Module, fuel: i64) -> Self {
+    fn new(module: &'a Module, fuel: i64, budget: Option<u64>) -> Self {
         fn mark(module: &Module, id: crate::ir::ExprId, marks: &mut [Option<bool>]) -> bool {
             marks[id.index()].unwrap_or_else(|| {
                 let expr = &module.exprs[id];
@@ -165,7 +175,8 @@ impl<'a> Analysis<'a> {
                 .ids()
                 .map(|id| mark(module, id, &mut marks))
                 .collect(),
-            tables: FxHashMap::default(),
+            tables: tables::Tables::of(module),
+            budget: budget.map(|limit| budget::Budget::new(module, limit)),
             solver: Solver::new(fuel),
             state: State::new(module.regs.len()),
             conditions: FxHashMap::default(),
@@ -179,6 +190,7 @@ impl<'a> Analysis<'a> {
             function: FunctionId::new(0),
             entry_facts: 0,
             returns: Vec::new(),
+            flags: None,
             reserve: fuel,
             nesting: 0,
             recording: true,
@@ -202,7 +214,7 @@ impl<'a> Analysis<'a> {
                         let value = self.symbol(Symbol::Integer(ordinal, scalar));
                         self.state.set((reg, 0), Some(value.into()));
                     }
-                    _ => self.scramble(reg),
+                    _ => self.havoc(reg),
                 },
                 KernelParam::Memory {
                     object,
@@ -226,13 +238,15 @@ impl<'a> Analysis<'a> {
                 }
             }
         }
+        self.take_iterations();
         self.function_body(kernel.function);
         self.back_to(start);
+        self.record_budget(kernel.budget);
         while let Some(id) = self.pending.pop() {
             self.module.functions[id]
                 .params
                 .iter()
-                .for_each(|&param| self.scramble(param));
+                .for_each(|&param| self.havoc(param));
             self.function_body(id);
             self.back_to(start);
         }
@@ -247,7 +261,7 @@ impl<'a> Analysis<'a> {
 
     /// Whether it is still worth working out a condition for this check.
     fn is_open(&self, check: CheckId) -> bool {
-        self.recording && self.conditions.get(&check) != Some(&UNKNOWN)
+        self.recording && self.conditions.get(&check) != Some(&UNPROVEN)
     }
 
     /// Adds the condition under which a check is needless in the present context.
@@ -257,7 +271,7 @@ impl<'a> Analysis<'a> {
         };
         let (unreachable, formulas) = (self.solver.unreachable(), &mut self.solver.formulas);
         // A check that fails on data is not worth a condition just because its code may be skipped.
-        if condition != UNKNOWN || self.in_remainder || unreachable == YES {
+        if condition != UNPROVEN || self.in_remainder || unreachable == YES {
             condition = formulas.or(condition, unreachable);
         }
         let known = self.conditions.entry(check).or_insert(YES);
@@ -279,9 +293,9 @@ impl<'a> Analysis<'a> {
     }
 
     /// The value of a work-item function.
-    fn work_item(&mut self, name: &'static str, dimension: u8) -> Option<FormId> {
-        if let Some(&known) = self.ids.get(&(name, dimension)) {
-            return Some(known);
+    fn work_item(&mut self, query: Query, dimension: u8) -> FormId {
+        if let Some(&known) = self.ids.get(&(query, dimension)) {
+            return known;
         }
         let [global, offset, local] = [Symbol::GlobalSize, Symbol::GlobalOffset, Symbol::LocalSize]
             .map(|symbol| self.symbol(symbol(dimension)));
@@ -289,15 +303,14 @@ impl<'a> Analysis<'a> {
             .solver
             .forms
             .define(Meaning::Apply(Op::Div, global, local));
-        let (first, count) = match name {
-            "get_global_size" => return Some(global),
-            "get_global_offset" => return Some(offset),
-            "get_local_size" => return Some(local),
-            "get_num_groups" => return Some(groups),
-            "get_global_id" => (Some(offset), global),
-            "get_local_id" => (None, local),
-            "get_group_id" => (None, groups),
-            _ => return None,
+        let (first, count) = match query {
+            Query::get_global_size => return global,
+            Query::get_global_offset => return offset,
+            Query::get_local_size => return local,
+            Query::get_num_groups => return groups,
+            Query::get_global_id => (Some(offset), global),
+            Query::get_local_id => (None, local),
+            Query::get_group_id => (None, groups),
         };
         // An id is shared by all contexts, so its range may not rest on the facts of this one.
         let count = self.solver.plain_range(count);
@@ -309,15 +322,15 @@ impl<'a> Analysis<'a> {
         let range = formulas.binary(Op::Add, range, first.unwrap_or(zero));
         let range = formulas.unary(Op::Wrap(Scalar::ULong), range);
         let id = self.solver.forms.opaque(range, false);
-        self.ids.insert((name, dimension), id);
-        Some(id)
+        self.ids.insert((query, dimension), id);
+        id
     }
 
     /// The atom of each local id, and how many values it takes.
     fn local_ids(&mut self) -> Vec<(AtomId, Formula)> {
         let one = |dimension| {
             let (id, size) = (
-                self.work_item("get_local_id", dimension)?,
+                self.work_item(Query::get_local_id, dimension),
                 self.symbol(Symbol::LocalSize(dimension)),
             );
             Some((

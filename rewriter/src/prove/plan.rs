@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::formula::{Formula, Op, Symbol, UNKNOWN, YES};
+use super::formula::{Formula, Op, Symbol, UNPROVEN, YES};
 use super::interval::Interval;
 use super::{Proofs, Proven};
 use crate::ir::{CheckId, wrap};
@@ -26,7 +26,7 @@ impl Plan {
         let mut by_condition: std::collections::BTreeMap<Formula, Vec<CheckId>> =
             Default::default();
         for (&check, &condition) in proofs.kernels.get(kernel).into_iter().flatten() {
-            if condition != UNKNOWN && !proofs.always.has(check) {
+            if condition != UNPROVEN && !proofs.always.has(check) {
                 by_condition.entry(condition).or_default().push(check);
             }
         }
@@ -90,6 +90,22 @@ impl Plan {
         bits
     }
 
+    /// Whether a launch with these bits can do without one check.
+    pub fn proves(&self, check: CheckId, bits: &[u64], reserved: usize) -> bool {
+        self.needless.contains(&check) || self.met(bits, reserved).any(|&met| met == check)
+    }
+
+    fn met(&self, bits: &[u64], reserved: usize) -> impl Iterator<Item = &CheckId> {
+        let is_set = |bit: usize| {
+            bits.get(bit / 64)
+                .is_some_and(|word| word >> (bit % 64) & 1 != 0)
+        };
+        let met = (reserved..)
+            .zip(&self.conditions)
+            .filter(move |entry| is_set(entry.0));
+        met.flat_map(|(_, (_, checks))| checks)
+    }
+
     /// Whether even a launch that meets no condition can do without some check.
     pub fn always_gains(&self) -> bool {
         !self.needless.is_empty()
@@ -99,15 +115,8 @@ impl Plan {
     pub fn proven(&self, always: &Proven, checks: usize, bits: &[u64], reserved: usize) -> Proven {
         let mut proven = always.0.clone();
         proven.resize(checks, false);
-        let is_set = |bit: usize| {
-            bits.get(bit / 64)
-                .is_some_and(|word| word >> (bit % 64) & 1 != 0)
-        };
-        let met = (reserved..)
-            .zip(&self.conditions)
-            .filter(|entry| is_set(entry.0))
-            .flat_map(|(_, (_, checks))| checks);
-        met.chain(&self.needless)
+        self.met(bits, reserved)
+            .chain(&self.needless)
             .for_each(|check| proven[check.index()] = true);
         Proven(proven)
     }
@@ -122,15 +131,9 @@ fn value_of(symbol: Symbol, launch: &Launch<'_>) -> Interval {
             .copied()
             .unwrap_or(Arg::Other)
     };
-    // NVIDIA's driver keeps offsets and group counts in 32 signed bits, so beyond those, ids are not
-    // what the launch says.
-    let is_modest = |dimension: u8| {
-        launch.offset[usize::from(dimension)].saturating_add(launch.global[usize::from(dimension)])
-            < 1 << 31
-    };
     let value = match symbol {
         Symbol::GlobalSize(dimension) | Symbol::GlobalOffset(dimension)
-            if !is_modest(dimension) =>
+            if !launch.ids_fit_int(dimension.into()) =>
         {
             None
         }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::form::{AtomId, Fact, FormId, Forms, Meaning, Value};
-use super::formula::{ANY, Formula, Formulas, Op, UNKNOWN, YES};
+use super::formula::{ANY, Formula, Formulas, Op, UNPROVEN, YES};
 use super::interval::Interval;
 use crate::ir::{Scalar, wrap};
 
@@ -77,11 +77,11 @@ impl Solver {
 
     /// The condition that the launch's own values keep every work-item from coming here.
     pub fn unreachable(&self) -> Formula {
-        self.facts.last().map_or(UNKNOWN, |entry| entry.1)
+        self.facts.last().map_or(UNPROVEN, |entry| entry.1)
     }
 
     pub fn learn(&mut self, fact: Fact) {
-        if fact.given == UNKNOWN {
+        if fact.given == UNPROVEN {
             return;
         }
         let mut unreachable = self.unreachable();
@@ -429,13 +429,13 @@ impl Solver {
     fn defined_range(&mut self, atom: AtomId, chain: u8) -> Formula {
         match self.forms.atoms[atom].meaning {
             Meaning::Within(range) => range,
-            Meaning::Flag(_) => UNKNOWN,
+            Meaning::Flag(_) => UNPROVEN,
             Meaning::Apply(op, a, b) => {
                 let (a, b) = (self.range_by(a, chain), self.range_by(b, chain));
                 self.formulas.binary(op, a, b)
             }
             // The second may exist only where the first is 1, so its range says nothing here.
-            Meaning::Both(..) => UNKNOWN,
+            Meaning::Both(..) => UNPROVEN,
             Meaning::Machine(form, valid, scalar) => {
                 self.given(form, valid, chain, Op::Wrap(scalar))
             }
@@ -444,7 +444,7 @@ impl Solver {
     }
 
     fn given(&mut self, form: FormId, valid: Formula, chain: u8, op: Op) -> Formula {
-        let range = if valid == UNKNOWN {
+        let range = if valid == UNPROVEN {
             ANY
         } else {
             self.range_by(form, chain)
@@ -481,7 +481,7 @@ impl Solver {
             fits = self.formulas.fits(range, scalar);
         }
         match self.formulas.and(value.valid, fits) {
-            UNKNOWN => self.machine(value, scalar).into(),
+            UNPROVEN => self.machine(value, scalar).into(),
             valid => Value {
                 form: value.form,
                 valid,

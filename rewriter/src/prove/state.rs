@@ -2,7 +2,8 @@
 
 use super::Analysis;
 use super::expr::{LANES, tracked};
-use super::form::{Fact, Value};
+use super::flags::Implied;
+use super::form::Value;
 use super::formula::{Formula, Op};
 use super::interval::Interval;
 use crate::ir::{RegId, Scalar};
@@ -63,7 +64,7 @@ pub(super) struct Outcome {
     /// Empty if the launch cannot take the path.
     range: Formula,
     /// For a truth value: the path's facts if it is 0 and if it is 1; `None` where it cannot be.
-    facts: Option<[Option<Vec<Fact>>; 2]>,
+    facts: Option<Implied>,
 }
 
 impl Analysis<'_> {
@@ -76,7 +77,7 @@ impl Analysis<'_> {
     }
 
     /// Gives a register a new value of which nothing is known.
-    pub(super) fn scramble(&mut self, reg: RegId) {
+    pub(super) fn havoc(&mut self, reg: RegId) {
         for (slot, scalar) in self.slots(reg) {
             self.solver.fuel -= 1;
             let value = self.solver.unknown(scalar);
@@ -91,10 +92,19 @@ impl Analysis<'_> {
             .solver
             .formulas
             .binary(Op::Unless, self.solver.unreachable(), range);
+        Outcome {
+            value,
+            range,
+            facts: self.implied(value, facts),
+        }
+    }
+
+    /// For a truth value, the facts since `facts` together with what follows from it.
+    pub(super) fn implied(&mut self, value: Value, facts: usize) -> Option<Implied> {
         let constant = self.solver.forms.as_constant(value.form);
         let is_truth = value.valid == super::formula::YES
             && (matches!(constant, Some(0 | 1)) || self.solver.literal(value.form).is_some());
-        let facts = is_truth.then(|| {
+        is_truth.then(|| {
             [false, true].map(|holds| {
                 (constant != Some((!holds).into())).then(|| {
                     let mark = self.solver.mark();
@@ -104,12 +114,7 @@ impl Analysis<'_> {
                     learnt
                 })
             })
-        });
-        Outcome {
-            value,
-            range,
-            facts,
-        }
+        })
     }
 
     /// The outcome for a slot as it stands.

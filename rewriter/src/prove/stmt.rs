@@ -3,13 +3,11 @@
 use super::Analysis;
 use super::expr::tracked;
 use super::form::Value;
-use super::formula::YES;
-use super::interval::Interval;
+use super::formula::{ANY, YES};
 use super::state::{Outcome, Slot};
 use crate::ir::walk::{self, Jumps};
 use crate::ir::{
-    Access, Call, CheckKind, ExprId, FunctionId, Guard, If, ObjectId, ObjectKind, OperationKind,
-    RegId, Scalar, Stmt, Switch, Ty, wrap,
+    Access, Call, CheckKind, ExprId, FunctionId, Guard, If, ObjectId, RegId, Stmt, Switch, Ty,
 };
 
 /// Calls that nest deeper than this, blocks included, are analysed without their context.
@@ -66,7 +64,7 @@ impl Analysis<'_> {
             Stmt::AssignLanes(reg, lanes, value) => {
                 let values = self.lanes(*value);
                 if values.is_empty() {
-                    self.scramble(*reg)
+                    self.havoc(*reg)
                 } else {
                     self.assign(*reg, lanes.iter().copied().zip(values))
                 }
@@ -77,18 +75,19 @@ impl Analysis<'_> {
             Stmt::Switch(it) => self.switch(it),
             Stmt::Call(call) => self.call(call),
             Stmt::Return => self.leave(),
+            Stmt::Break => self.note_flags(),
             Stmt::Barrier {
                 divergent: false,
                 fences,
                 ..
             } if fences.local => self.coverage.publish(),
-            Stmt::ClearLocal(objects) => self.start_coverage(objects),
+            Stmt::ClearLocal(clear) => self.start_coverage(&clear.objects),
             _ => {
                 if let Stmt::Image(op) = stmt {
                     self.guards(&op.guards);
                 }
                 stmt.reads(|id| self.visit(id));
-                stmt.assigns(|reg| self.scramble(reg));
+                stmt.assigns(|reg| self.havoc(reg));
             }
         }
     }
@@ -166,7 +165,7 @@ impl Analysis<'_> {
             .operation
             .operands()
             .into_iter()
-            .chain(access.tag)
+            .chain(access.report.map(|report| report.values[0]))
             .for_each(|id| self.visit(id));
         self.cover(
             access,
@@ -178,46 +177,17 @@ impl Analysis<'_> {
             size,
         );
         if let Some(result) = access.operation.result() {
-            match object.and_then(|object| self.table_range(object, access)) {
+            match object
+                .and_then(|object| self.tables.range(self.module, object, &access.operation))
+            {
                 Some(range) => {
                     let range = self.solver.formulas.constant(range);
                     let value = self.solver.forms.opaque(range, false);
                     self.state.set((result, 0), Some(value.into()));
                 }
-                None => self.scramble(result),
+                None => self.havoc(result),
             }
         }
-    }
-
-    /// What an aligned load from program-scope data can give, zero for a stray one included.
-    fn table_range(&mut self, object: ObjectId, access: &Access) -> Option<Interval> {
-        let operation = &access.operation;
-        let (ObjectKind::Data { bytes, pointers }, OperationKind::Load(_)) =
-            (&self.module.objects[object].kind, &operation.kind)
-        else {
-            return None;
-        };
-        let scalar: Scalar = operation
-            .ty
-            .integer()
-            .filter(|scalar| operation.align == scalar.size() && pointers.is_empty())?;
-        let entry = |chunk: &[u8]| {
-            wrap(
-                chunk
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, &byte| bits << 8 | i128::from(byte)),
-                scalar,
-            )
-        };
-        let hull = || {
-            bytes
-                .chunks(scalar.size() as usize)
-                .fold(Interval::point(0), |hull, chunk| {
-                    hull.join(Interval::point(entry(chunk)))
-                })
-        };
-        Some(*self.tables.entry((object, scalar)).or_insert_with(hull))
     }
 
     fn branch(&mut self, it: &If) {
@@ -307,13 +277,13 @@ impl Analysis<'_> {
 
     fn switch(&mut self, it: &Switch) {
         self.visit(it.value);
-        let start = self.mark();
+        let (start, flags) = (self.mark(), self.flags.take());
         let mut assigned = Vec::new();
         let mut falls_in = false;
         for case in &it.cases {
             if falls_in {
                 // Repeating this for every case would take quadratic time.
-                assigned.drain(..).for_each(|reg| self.scramble(reg));
+                assigned.drain(..).for_each(|reg| self.havoc(reg));
             }
             let before = self.mark();
             self.block(&case.body);
@@ -323,8 +293,9 @@ impl Analysis<'_> {
             });
             falls_in = !jumps_away(&case.body);
         }
+        self.flags = flags;
         self.solver.forget(start.facts);
-        assigned.into_iter().for_each(|reg| self.scramble(reg));
+        assigned.into_iter().for_each(|reg| self.havoc(reg));
     }
 
     fn result_slots(&self) -> Vec<Slot> {
@@ -351,11 +322,18 @@ impl Analysis<'_> {
             tracked(self.module.regs[*reg].ty).is_some()
                 || matches!(self.module.regs[*reg].ty, Ty::Image { .. })
         };
+        let repeats = self
+            .budget
+            .as_ref()
+            .is_some_and(|budget| budget.has_loops(call.callee));
         let has_context =
-            callee.syncs || callee.params.iter().chain(&callee.results).any(is_followed);
+            repeats || callee.syncs || callee.params.iter().chain(&callee.results).any(is_followed);
         if !has_context || self.nesting > MAX_NESTING || self.solver.fuel < 0 {
             call.args.iter().for_each(|&arg| self.visit(arg));
-            call.results.iter().for_each(|&reg| self.scramble(reg));
+            call.results.iter().for_each(|&reg| self.havoc(reg));
+            if repeats {
+                self.add_iterations(ANY);
+            }
             if self.without_context.insert(call.callee) {
                 self.pending.push(call.callee);
             }
@@ -378,7 +356,7 @@ impl Analysis<'_> {
             .flat_map(|&reg| self.slots(reg))
             .map(|entry| entry.0)
             .collect();
-        call.results.iter().for_each(|&reg| self.scramble(reg));
+        call.results.iter().for_each(|&reg| self.havoc(reg));
         for (slot, value) in slots
             .into_iter()
             .zip(results)

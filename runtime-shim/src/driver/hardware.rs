@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use opencl3::device as cl_device;
 use opencl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED;
 use opencl3::platform::platform as cl_platform;
+use webcl_rewriter::Driver;
 
 use super::{integer, number, text};
 use crate::consts::*;
@@ -29,6 +30,7 @@ pub(crate) struct Platform {
 pub(crate) struct Device {
     pub(super) id: cl_device::Device,
     pub(crate) kind: DeviceType,
+    pub(crate) driver: Driver,
     pub(crate) has_fp16: bool,
     pub(crate) has_fp64: bool,
     pub(crate) queue_properties: QueueProperties,
@@ -139,6 +141,11 @@ impl Device {
         Some(Self {
             id: id.into(),
             kind,
+            driver: Driver::identify(
+                platform,
+                &text(&data(DRIVER_VERSION)),
+                kind != DeviceType::Cpu,
+            ),
             has_fp16: has("cl_khr_fp16"),
             has_fp64: has("cl_khr_fp64"),
             queue_properties: QueueProperties::from_driver(get(DEVICE_QUEUE_PROPERTIES)),

@@ -46,6 +46,8 @@ impl Resources {
 #[derive(Clone, Copy)]
 pub(super) struct Setup {
     pub(super) grid: Grid,
+    /// The author's work-group size, if `grid` has one work-item for each group.
+    pub(super) group: Option<[usize; 3]>,
     /// Its `constant` arguments could change while it runs, so it must have copies.
     pub(super) copies_constants: bool,
 }
@@ -64,6 +66,8 @@ pub(super) struct Instance {
     stamps: Vec<u64>,
     /// For each pointer, the size that `raw` has; 0 for none.
     sizes: Vec<usize>,
+    /// The work-group size that `raw` has, if it takes one.
+    group: Option<[usize; 3]>,
     copies: Copies,
     for_held_launches: Option<Arc<Mutex<Self>>>,
 }
@@ -87,6 +91,7 @@ impl Instance {
             raw,
             stamps: vec![0; arity],
             sizes: vec![0; arity],
+            group: None,
         })
     }
 
@@ -108,10 +113,18 @@ impl Instance {
     pub(super) fn bind(
         &mut self,
         kernel: &KernelInfo,
+        setup: &Setup,
         values: &[Option<Value>],
         stamps: &[u64],
         held: &mut Resources,
     ) -> Result<()> {
+        if let Some((index, [x, y, z])) = kernel.group_size_index.zip(setup.group)
+            && self.group.take() != setup.group
+        {
+            let lanes = [x, y, z, 0].map(|size| (size as u32).to_le_bytes());
+            self.raw.set_value(index as usize, lanes.as_flattened())?;
+        }
+        self.group = setup.group;
         for (position, (parameter, value)) in
             kernel.args.iter().zip(values.iter().flatten()).enumerate()
         {

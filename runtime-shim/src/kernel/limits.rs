@@ -12,6 +12,8 @@ use crate::{FilterMode, driver};
 
 /// The local memory of a kernel's votes, which is 12 bytes, as a driver may pad it.
 const ADDED_LOCAL_BYTES: u64 = 128;
+/// PoCL aligns each `local` variable, and aborts once that takes 128 KiB more than it reports.
+const TOLERATED_PADDING: u64 = 32 << 10;
 /// The size of a pointer, an image or a sampler as a parameter, and of the size after a pointer.
 const WORD_BYTES: u64 = 8;
 /// The parameters that a kernel may gain besides sizes: its status buffer, and one of 16 bytes.
@@ -65,7 +67,8 @@ pub(super) fn check_objects(
         constants_can_change: aliases(&memories).any(is_constant),
         local_bytes: local_argument_bytes(values),
     };
-    check_local(kernel, kernel.local_bytes, objects, device)?;
+    let padding = kernel.local_padding.saturating_sub(TOLERATED_PADDING);
+    check_local(kernel, kernel.local_bytes + padding, objects, device)?;
     Ok(objects)
 }
 
@@ -198,7 +201,8 @@ pub(super) fn max_group(kernel: &KernelInfo, device: &driver::Device) -> usize {
     let fits = device
         .group_stack_bytes
         .and_then(|stack| stack.checked_div(kernel.private_bytes));
-    fits.map_or(device.max_group, |fits| device.max_group.min(fits as usize))
+    let limits = fits.into_iter().chain(kernel.max_group_size);
+    limits.fold(device.max_group, |most, limit| most.min(limit as usize))
 }
 
 /// Checks the groups that the caller chose, if any, against [`max_group`].

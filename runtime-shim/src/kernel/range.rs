@@ -222,6 +222,15 @@ impl Grid {
         Ok(())
     }
 
+    /// The range that runs a kernel whose groups, of this size, the rewriter has turned into loops.
+    pub(crate) fn one_item_per_group(self, size: [usize; 3]) -> Self {
+        Self {
+            global: [0, 1, 2].map(|axis| self.global[axis] / size[axis]),
+            local: Some([1; 3]),
+            ..self
+        }
+    }
+
     /// Chooses groups of at most `limit` work-items, as wide as they can be.
     pub(crate) fn choose_local(&mut self, mut limit: usize, device: &driver::Device) {
         self.local = Some([0, 1, 2].map(|axis| {

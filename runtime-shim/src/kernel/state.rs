@@ -13,6 +13,7 @@ use super::instance::{Instance, Resources, Setup};
 use super::limits::{self, Objects};
 use super::plans::{Choice, Plans, Question};
 use super::range::NdRange;
+use crate::Queue;
 use crate::budget::{Cost, Receipt};
 use crate::driver::Grid;
 use crate::error::{Result, ensure, error};
@@ -20,7 +21,9 @@ use crate::event::Progress;
 use crate::object::lock;
 use crate::program::{Attachment, Executable};
 use crate::queue::Ticket;
-use crate::{DeviceType, Queue};
+
+/// The most work-items in a group whose size is left to us, where the rewriter makes the loops.
+const USUAL_GROUP: usize = 256;
 
 /// A kernel on one device.
 pub(super) struct Target {
@@ -79,7 +82,7 @@ impl Target {
     /// `KERNEL_WORK_GROUP_SIZE`: the smaller of the driver's limit for the checked form and ours.
     pub(super) fn max_group(&mut self) -> Result<usize> {
         let device = self.executable.device;
-        let drivers = if device.max_group_is_fixed {
+        let drivers = if device.max_group_is_fixed || self.info().group_size_index.is_some() {
             device.max_group
         } else {
             self.checked()?.max_group
@@ -107,6 +110,10 @@ impl Target {
         let device = self.executable.device;
         let mut grid = range.check(device, self.required_group())?;
         limits::check_private(self.info(), &grid, device)?;
+        let has_loops = self.info().group_size_index.is_some();
+        if grid.local.is_none() && has_loops {
+            grid.choose_local(self.max_group()?.min(USUAL_GROUP), device);
+        }
         // Left to choose, a driver may make groups that are too large, or too many.
         if grid.local.is_none()
             && (limits::max_group(self.info(), device) < device.max_group
@@ -122,8 +129,10 @@ impl Target {
             objects,
             device,
         )?;
+        let group = grid.local.filter(|_| has_loops);
         let setup = Setup {
-            grid,
+            grid: group.map_or(grid, |size| grid.one_item_per_group(size)),
+            group,
             copies_constants: objects.constants_can_change,
         };
         Ok(Choice { setup, instance })
@@ -131,15 +140,17 @@ impl Target {
 
     /// The position of the fastest instance that is safe for this launch.
     fn fastest(&mut self, facts: &[Fact], objects: Objects, grid: &Grid) -> Result<usize> {
-        let device = self.executable.device;
-        let group = grid.group_size().unwrap_or(1);
+        // What the driver will be asked for.
+        let group = match self.info().group_size_index {
+            Some(_) => 1,
+            None => grid.group_size().unwrap_or(1),
+        };
         if self.executable.max_variants > 0 {
             let wide = |sizes: [usize; 3]| sizes.map(|size| size as u64);
             let launch = Launch::new(facts, wide(grid.global))
                 .offset(wide(grid.offset))
                 .local_size(grid.local.map(wide))
-                .distinct_buffers(objects.distinct)
-                .on_gpu(device.kind == DeviceType::Gpu);
+                .distinct_buffers(objects.distinct);
             if let Some(wanted) = self.executable.rewritten.select(self.index, &launch) {
                 let position = match self.find(Some(&wanted)) {
                     Some(position) => position,
@@ -244,7 +255,7 @@ impl State {
         let reports = info.status_index.is_some();
         let (instance, held) = (&mut instances[plan.instance], &mut self.held);
         let result = instance
-            .bind(info, &self.values, &self.stamps, held)
+            .bind(info, setup, &self.values, &self.stamps, held)
             .and_then(|()| {
                 if reports || ticket.is_observed() || !held.are_plain(setup) {
                     let launch = ticket.run(clearance, |raw, waits| {
@@ -285,7 +296,13 @@ impl State {
         let (queue, stamps) = (queue.clone(), self.stamps.clone());
         let launch = ticket.hold(Box::new(move |raw, waits| {
             let (mut instance, mut held) = (lock(&shared), Resources::default());
-            instance.bind(&executable.kernels()[index], &values, &stamps, &mut held)?;
+            instance.bind(
+                &executable.kernels()[index],
+                &setup,
+                &values,
+                &stamps,
+                &mut held,
+            )?;
             instance.launch(&setup, &mut held, (&queue, raw), waits)
         }));
         Ok(target.info().status_index.map(|_| launch))

@@ -7,10 +7,10 @@ use super::options::{BuildOptions, Purpose};
 use super::{Executable, Live, Program, stack};
 use crate::Device;
 use crate::budget::{Cost, Receipt};
-use crate::callback;
 use crate::error::{Result, ensure, error};
 use crate::extension::Extensions;
 use crate::object::lock;
+use crate::{callback, driver};
 
 /// A build or validation that has begun. Its devices are busy until it is dropped.
 pub(super) struct Job {
@@ -84,16 +84,15 @@ impl Job {
 
     fn compile(self) -> Result<()> {
         let context = self.program.context();
-        // Devices differ only in their extensions, so most share one verdict.
-        let mut verdicts: Vec<(Extensions, (Verdict, Receipt))> = Vec::new();
+        // Only extensions and drivers make a difference, so most devices share one verdict.
+        let mut verdicts: Vec<(_, (Verdict, Receipt))> = Vec::new();
         for &index in &self.members {
             let member = &context.members()[index];
-            let known = verdicts
-                .iter()
-                .find(|(extensions, _)| *extensions == member.extensions);
+            let kind = (member.extensions, member.hardware.driver);
+            let known = verdicts.iter().find(|(known, _)| *known == kind);
             let (verdict, receipt) = match known {
                 Some((_, judged)) => judged.clone(),
-                None => self.judge(member.extensions)?,
+                None => self.judge(member.extensions, member.hardware)?,
             };
             if self.purpose == Purpose::Build {
                 let build = &mut lock(&self.live.state).builds[index];
@@ -110,7 +109,7 @@ impl Job {
                 });
                 (build.verdict, build.receipt) = (Some(verdict.clone()), receipt.clone());
             }
-            verdicts.push((member.extensions, (verdict, receipt)));
+            verdicts.push((kind, (verdict, receipt)));
         }
         let worst = verdicts
             .into_iter()
@@ -124,12 +123,12 @@ impl Job {
     }
 
     /// Validates and rewrites, and counts what is kept of that against the embedder's limit.
-    fn judge(&self, extensions: Extensions) -> Result<(Verdict, Receipt)> {
+    fn judge(&self, extensions: Extensions, device: &driver::Device) -> Result<(Verdict, Receipt)> {
         let context = self.program.context();
         let verdict = Verdict::of(
             &self.live.source,
             &self.options,
-            extensions,
+            (extensions, device),
             context.options(),
         );
         let cost = (verdict.rewritten.as_ref())

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use webcl_rewriter::Rewritten;
+use webcl_rewriter::{Rewritten, Warnings};
 use webcl_validator::{Code, Diagnostic, Source};
 
 use super::options::BuildOptions;
-use crate::Options;
 use crate::error::{Error, ErrorKind, Result};
 use crate::extension::{Extension, Extensions};
+use crate::{Options, driver};
 
 /// The outcome of validating and rewriting a program.
 #[derive(Clone)]
@@ -22,34 +22,25 @@ impl Verdict {
     pub(crate) fn of(
         source: &Source,
         build: &BuildOptions,
-        extensions: Extensions,
+        (extensions, device): (Extensions, &driver::Device),
         host: &Options,
     ) -> Self {
-        let validation = webcl_validator::validate(source, &validator_options(build, extensions));
-        let mut diagnostics = validation.diagnostics().to_vec();
-        let rewritten = validation.program().and_then(|program| {
-            if !build.no_warnings {
-                diagnostics.extend(webcl_rewriter::lint(program));
-            }
-            let options = webcl_rewriter::Options::new()
-                .report_faults(host.report_faults)
-                .loop_budget(host.loop_budget);
-            webcl_rewriter::rewrite(program, &options)
-                .map_err(|refusal| diagnostics.push(refusal))
-                .ok()
-        });
-        if build.no_warnings {
-            diagnostics.retain(Diagnostic::is_error);
-        } else if build.warnings_are_errors {
-            diagnostics = diagnostics
-                .into_iter()
-                .map(Diagnostic::into_error)
-                .collect();
-        }
-        let rewritten = rewritten.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+        let options = webcl_rewriter::Options::new()
+            .report_faults(host.report_faults)
+            .loop_budget(host.loop_budget)
+            .driver(device.driver)
+            .one_item_per_group(true)
+            .group_stack_bytes(device.group_stack_bytes.unwrap_or(0));
+        let warnings = match (build.no_warnings, build.warnings_are_errors) {
+            (true, _) => Warnings::Ignore,
+            (_, true) => Warnings::Deny,
+            _ => Warnings::Report,
+        };
+        let language = validator_options(build, extensions);
+        let compiled = webcl_rewriter::compile(source, &language, &options, warnings);
         Self {
-            diagnostics: diagnostics.into(),
-            rewritten: rewritten.map(Arc::new),
+            diagnostics: compiled.diagnostics.into(),
+            rewritten: compiled.rewritten.map(Arc::new),
         }
     }
 

@@ -5,14 +5,11 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use webcl_rewriter::{KernelInfo, Rewritten, Variant};
+use webcl_rewriter::{KernelInfo, Rewritten, Variant, VariantCache};
 
 use crate::error::Result;
 use crate::object::lock;
 use crate::{Options, driver};
-
-/// A variant, and its program unless the driver failed to build it.
-type Cached = (Variant, Option<driver::Program>);
 
 pub(crate) struct Executable {
     pub(crate) rewritten: Arc<Rewritten>,
@@ -23,7 +20,7 @@ pub(crate) struct Executable {
     show_log: bool,
     checked: OnceLock<Result<driver::Program>>,
     /// For each kernel of the manifest.
-    variants: Vec<Mutex<Vec<Cached>>>,
+    variants: Vec<Mutex<VariantCache<driver::Program>>>,
 }
 
 impl Executable {
@@ -39,7 +36,7 @@ impl Executable {
                 .manifest()
                 .kernels
                 .iter()
-                .map(|_| Mutex::default())
+                .map(|_| Mutex::new(VariantCache::new(host.max_variants)))
                 .collect(),
             rewritten,
             context,
@@ -68,18 +65,8 @@ impl Executable {
     /// kernel has had its share of builds, the best one that is safe in its place.
     pub(crate) fn variant_for(&self, kernel: usize, wanted: &Variant) -> Option<Variant> {
         let mut cache = lock(&self.variants[kernel]);
-        if cache.len() < self.max_variants && cache.iter().all(|(variant, _)| variant != wanted) {
-            cache.push((wanted.clone(), self.build(Some(wanted)).ok()));
-        }
-        let built = cache
-            .iter()
-            .filter(|(_, program)| program.is_some())
-            .map(|(variant, _)| variant);
-        // Of two that are safe, the one that assumes more has fewer checks.
-        built
-            .filter(|variant| variant.is_safe_for(wanted))
-            .reduce(|best, next| if best.is_safe_for(next) { next } else { best })
-            .cloned()
+        let position = cache.choose(wanted, || self.build(Some(wanted)).ok())?;
+        Some(cache.get(position)?.0.clone())
     }
 
     /// A new driver kernel for the checked form, or for a variant that
@@ -91,11 +78,7 @@ impl Executable {
     ) -> Result<driver::Kernel> {
         let of_variant = variant.and_then(|variant| {
             let cache = lock(&self.variants[kernel]);
-            let program = cache
-                .iter()
-                .find(|(cached, _)| cached == variant)?
-                .1
-                .as_ref()?;
+            let (_, program) = cache.get(cache.find(variant)?)?;
             Some(program.kernel(&self.kernels()[kernel].entry))
         });
         of_variant.unwrap_or_else(|| self.checked_kernel(kernel))

@@ -186,7 +186,6 @@ impl Checker<'_> {
             );
         }
 
-        let mut program_size = 0;
         let mut last_reached_from = vec![None; inlined.len()];
         for kernel in self.tree.functions.ids() {
             if !self.tree.functions[kernel].is_kernel {
@@ -205,7 +204,8 @@ impl Checker<'_> {
                 );
                 continue;
             }
-            program_size += size;
+            self.tree.inlined_size += size;
+            let program_size = self.tree.inlined_size;
             let limit = limits.inlined_size * KERNELS_AT_THE_LIMIT;
             if program_size > limit {
                 let what = format!(

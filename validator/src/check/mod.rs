@@ -124,6 +124,8 @@ impl<'a> Checker<'a> {
                 functions: Arena::default(),
                 sources: Arc::default(),
                 contraction_off: false,
+                inlined_size: 0,
+                warning_limit: options.limits.diagnostics,
             },
             names,
             limits: &options.limits,

@@ -50,6 +50,10 @@ pub struct Tree {
     pub sources: Arc<SourceMap>,
     /// `#pragma OPENCL FP_CONTRACT OFF` occurs somewhere.
     pub contraction_off: bool,
+    /// The expressions and statements of all kernels, with their calls inlined.
+    pub inlined_size: u64,
+    /// How many warnings may be reported.
+    pub warning_limit: usize,
 }
 
 #[derive(Clone, Debug)]

@@ -73,6 +73,16 @@ CLV_API cl_int CLV_CALL clvEnableExtension(clv_options options, const char *name
 CLV_API cl_int CLV_CALL clvDefineMacro(clv_options options, const char *define);
 
 /*
+ * Names the driver that will build the output, by its CL_PLATFORM_NAME, CL_DRIVER_VERSION and
+ * CL_DEVICE_TYPE. The output is then safe with no other. A CPU driver gets no barrier, which is both
+ * safer and faster, and a kernel may then have a CLV_KERNEL_MAX_GROUP_SIZE. Every kernel gets a
+ * name of ours, which clvGetProgramKernelName gives; the manifest has the author's.
+ */
+CLV_API cl_int CLV_CALL clvSetDriver(
+    clv_options options, const char *platform_name, const char *driver_version,
+    cl_device_type device_type);
+
+/*
  * Like clvValidate, for `length` bytes of UTF-8 that need no final NUL. `name` is the file name in
  * the log. `name`, `options` and `errcode_ret` may be NULL. Size parameters count BYTES by default.
  */
@@ -119,6 +129,8 @@ typedef cl_uint clv_kernel_property;
 #define CLV_KERNEL_CONSTANT_BYTES 3 /* The program's own constant data. */
 #define CLV_KERNEL_HAS_BARRIER 4    /* 1 if it can reach a barrier, its own or an added one. */
 #define CLV_KERNEL_STATUS_INDEX 5   /* Where to pass the status buffer, or CLV_NO_INDEX. */
+/* The most work-items in a group, or 0 for any. The kernel does nothing in a larger one. */
+#define CLV_KERNEL_MAX_GROUP_SIZE 6
 
 CLV_API cl_int CLV_CALL clvGetKernelProperty(
     clv_program program, cl_uint kernel, clv_kernel_property property, cl_ulong *value_ret);
@@ -166,7 +178,7 @@ typedef cl_bitfield clv_launch_flags;
  * nothing else writes to any argument during the launch.
  */
 #define CLV_LAUNCH_DISTINCT_BUFFERS (1 << 0)
-/* The device is a GPU. The variant then lacks a defence that CPU drivers need. */
+/* The device is a GPU. Without clvSetDriver, the variant then lacks defences that CPUs need. */
 #define CLV_LAUNCH_ON_GPU (1 << 1)
 
 /*

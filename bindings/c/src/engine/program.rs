@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use smallvec::SmallVec;
-use webcl_rewriter::{Arg, ArgInfo, ArgKind, KernelInfo, Launch, Rewritten, SizeUnit};
+use webcl_rewriter::{
+    Arg, ArgInfo, ArgKind, Compilation, KernelInfo, Launch, Rewritten, SizeUnit, Warnings,
+};
 use webcl_validator::hir::{Param, Tree, Type};
 use webcl_validator::{Diagnostic, Source};
 
@@ -44,22 +46,22 @@ impl Program {
         settings.stack.run(move || {
             let language = settings.language.limits(settings.limits);
             let rewriting = settings.rewriting.size_unit(settings.size_unit);
-            let validation = webcl_validator::validate(&source, &language);
-            let mut diagnostics = validation.diagnostics().to_vec();
-            let output = validation.program().and_then(|program| {
-                diagnostics.extend(webcl_rewriter::lint(program));
-                let rewritten = webcl_rewriter::rewrite(program, &rewriting)
-                    .map_err(|refusal| diagnostics.push(refusal))
-                    .ok()?;
+            let Compilation {
+                diagnostics,
+                program,
+                rewritten,
+                ..
+            } = webcl_rewriter::compile(&source, &language, &rewriting, Warnings::Report);
+            let output = program.zip(rewritten).map(|(program, rewritten)| {
                 let kernels = &rewritten.manifest().kernels;
-                Some(Output {
+                Output {
                     type_names: type_names(&program.tree, kernels),
                     is_planned: kernels.iter().map(|_| AtomicBool::new(false)).collect(),
                     rewritten: Arc::new(rewritten),
                     size_unit: settings.size_unit,
                     variants: Variants::default(),
                     stack: settings.stack,
-                })
+                }
             });
             Self {
                 source,

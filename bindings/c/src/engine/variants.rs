@@ -2,24 +2,22 @@
 
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
-use webcl_rewriter::Variant;
+use webcl_rewriter::{Variant, VariantCache};
 
 /// The number of the checked kernels.
 pub(crate) const CHECKED: u32 = 0;
 
-/// A page chooses the launches, and so could ask for variants without end. Past this many, a
-/// launch gets a known one that is safe for it.
+/// Past this many, a launch gets a known variant that is safe for it.
 const MOST: usize = 1024;
 
-#[derive(Debug, Default)]
-pub(crate) struct Variants(RwLock<Table>);
+/// Entry `n - 1` is variant `n`.
+#[derive(Debug)]
+pub(crate) struct Variants(RwLock<VariantCache<Arc<Entry>>>);
 
-#[derive(Debug, Default)]
-struct Table {
-    numbers: FxHashMap<Variant, u32>,
-    /// Entry `n - 1` is variant `n`.
-    entries: Vec<Arc<Entry>>,
+impl Default for Variants {
+    fn default() -> Self {
+        Self(RwLock::new(VariantCache::new(MOST)))
+    }
 }
 
 #[derive(Debug)]
@@ -32,33 +30,25 @@ pub(crate) struct Entry {
 impl Variants {
     /// The number of a form that is safe for a launch that chose `variant`.
     pub(crate) fn number(&self, variant: Variant) -> u32 {
-        let table = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&number) = table.numbers.get(&variant) {
-            return number;
-        }
-        drop(table);
-
-        let mut table = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&number) = table.numbers.get(&variant) {
-            return number;
-        }
-        if table.entries.len() == MOST {
-            let mut known = table.entries.iter().zip(1..);
-            let safe = known.find(|(entry, _)| entry.variant.is_safe_for(&variant));
-            return safe.map_or(CHECKED, |(_, number)| number);
-        }
-        table.entries.push(Arc::new(Entry {
-            variant: variant.clone(),
-            source: OnceLock::new(),
-        }));
-        let number = table.entries.len() as u32;
-        table.numbers.insert(variant, number);
-        number
+        let known = self
+            .0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .find(&variant);
+        let position = known.or_else(|| {
+            let entry = Entry {
+                variant: variant.clone(),
+                source: OnceLock::new(),
+            };
+            let mut cache = self.0.write().unwrap_or_else(PoisonError::into_inner);
+            cache.choose(&variant, || Some(Arc::new(entry)))
+        });
+        position.map_or(CHECKED, |position| position as u32 + 1)
     }
 
     /// `None` for [`CHECKED`] and for a number that was never given out.
     pub(crate) fn get(&self, number: u32) -> Option<Arc<Entry>> {
-        let table = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        table.entries.get(number.checked_sub(1)? as usize).cloned()
+        let cache = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        Some(Arc::clone(cache.get(number.checked_sub(1)? as usize)?.1))
     }
 }

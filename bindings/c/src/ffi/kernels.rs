@@ -28,6 +28,7 @@ const KERNEL_LOCAL_BYTES: u32 = 2;
 const KERNEL_CONSTANT_BYTES: u32 = 3;
 const KERNEL_HAS_BARRIER: u32 = 4;
 const KERNEL_STATUS_INDEX: u32 = 5;
+const KERNEL_MAX_GROUP_SIZE: u32 = 6;
 
 const ARG_INDEX: u32 = 1;
 const ARG_SIZE_INDEX: u32 = 2;
@@ -137,6 +138,7 @@ extern "C" fn clvGetKernelProperty(
             KERNEL_LOCAL_BYTES => kernel.local_bytes,
             KERNEL_CONSTANT_BYTES => kernel.constant_bytes,
             KERNEL_HAS_BARRIER => kernel.has_barrier.into(),
+            KERNEL_MAX_GROUP_SIZE => kernel.max_group_size.unwrap_or(0),
             KERNEL_STATUS_INDEX => kernel.status_index.map_or(NO_INDEX, u64::from),
             _ => return Err(Error::InvalidValue),
         };

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use webcl_rewriter::SizeUnit;
+use webcl_rewriter::{Driver, SizeUnit};
 
 use super::{Error, Result, status, string};
 use crate::engine::Settings;
@@ -26,6 +26,7 @@ const INLINED_SIZE: u32 = 0x107;
 const CALL_DEPTH: u32 = 0x108;
 const TOKENS: u32 = 0x109;
 const DIAGNOSTICS: u32 = 0x10A;
+const DEVICE_TYPE_CPU: u64 = 2;
 
 #[derive(Default)]
 pub(super) struct Options(Mutex<Settings>);
@@ -78,6 +79,24 @@ unsafe extern "C" fn clvDefineMacro(options: Option<&Options>, define: *const c_
         // SAFETY: the header asks for a string.
         let define = unsafe { string(define) }?;
         update(options, |settings| settings.define(define))
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clvSetDriver(
+    options: Option<&Options>,
+    platform: *const c_char,
+    version: *const c_char,
+    device_type: u64,
+) -> i32 {
+    status(|| {
+        // SAFETY: the header asks for strings.
+        let (platform, version) = unsafe { (string(platform)?, string(version)?) };
+        let driver = Driver::identify(platform, version, device_type & DEVICE_TYPE_CPU == 0);
+        update(options, |mut settings| {
+            settings.rewriting = settings.rewriting.driver(driver);
+            settings
+        })
     })
 }
 

@@ -40,4 +40,10 @@ kernel void k(global int *data, local int *shared, uint n) {
     ///
     /// Nothing runs unchecked, so the program is refused. The message names the construct.
     Error Unguardable "unguardable" {}
+
+    /// The program is too large to rewrite.
+    ///
+    /// It may have about half a million assignments, accesses and branches. For a CPU driver, a helper
+    /// with a barrier counts once for each call. Split the program, or use loops.
+    Error RewriteLimit "rewrite-limit" {}
 }

@@ -1,0 +1,159 @@
+//! The stages in their order, for the command, the shim and libclv alike.
+
+use webcl_validator::hir::{ExprKind, Tree, Type};
+use webcl_validator::{Code, Diagnostic, Program, Source};
+
+use crate::barriers::uniformity;
+use crate::refusal::Result;
+use crate::{Options, Rewritten, SizeUnit, defend, entry, lower, size};
+
+/// What becomes of warnings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warnings {
+    /// They are reported.
+    #[default]
+    Report,
+    /// They are left out, as with `-w`.
+    Ignore,
+    /// They are errors, as with `-Werror`.
+    Deny,
+}
+
+/// The verdict on a source, and what was made of it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Compilation {
+    /// Errors and warnings, in order of position.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The validated program, if there is no error.
+    pub program: Option<Program>,
+    /// The safe program, if there is no error.
+    pub rewritten: Option<Rewritten>,
+}
+
+/// Validates a source and makes it safe.
+///
+/// ```
+/// use webcl_rewriter::{Options, Warnings, compile};
+/// use webcl_validator::Source;
+///
+/// let source = Source::new("k.cl", "kernel void k(global int *a, int i) { a[i] = 1; }");
+/// let compiled = compile(&source, &Default::default(), &Options::new(), Warnings::Report);
+/// assert_eq!(compiled.rewritten.unwrap().manifest().kernels[0].entry, "k");
+/// ```
+pub fn compile(
+    source: &Source,
+    language: &webcl_validator::Options,
+    options: &Options,
+    warnings: Warnings,
+) -> Compilation {
+    run(source, language, options, warnings, |_| true)
+}
+
+/// The diagnostics that [`compile`] gives. This is several times faster, since most programs need
+/// not be rewritten to know that they can be.
+pub fn check(
+    source: &Source,
+    language: &webcl_validator::Options,
+    options: &Options,
+    warnings: Warnings,
+) -> Vec<Diagnostic> {
+    let is_needed = |tree: &Tree| options.driver.is_some() || might_be_refused(tree);
+    run(
+        source,
+        language,
+        &options.clone().prove(false),
+        warnings,
+        is_needed,
+    )
+    .diagnostics
+}
+
+fn run(
+    source: &Source,
+    language: &webcl_validator::Options,
+    options: &Options,
+    warnings: Warnings,
+    is_rewritten: impl FnOnce(&Tree) -> bool,
+) -> Compilation {
+    let validation = webcl_validator::validate(source, language);
+    let mut diagnostics = validation.diagnostics().to_vec();
+    let mut program = validation.into_program();
+    if warnings == Warnings::Ignore {
+        diagnostics.retain(Diagnostic::is_error);
+    } else if let Some(program) = &program {
+        let room = program.tree.warning_limit.saturating_sub(diagnostics.len());
+        diagnostics.extend(lint(program).into_iter().take(room));
+        diagnostics.sort_by_key(|diagnostic| diagnostic.location().range().start);
+    }
+    if warnings == Warnings::Deny {
+        diagnostics = diagnostics
+            .into_iter()
+            .map(Diagnostic::into_error)
+            .collect();
+    }
+    let is_accepted = |diagnostics: &[Diagnostic]| !diagnostics.iter().any(Diagnostic::is_error);
+    let wanted = program
+        .as_ref()
+        .filter(|it| is_accepted(&diagnostics) && is_rewritten(&it.tree));
+    let rewritten =
+        wanted.and_then(|it| rewrite(it, options).map_err(|it| diagnostics.push(it)).ok());
+    program.take_if(|_| !is_accepted(&diagnostics));
+    Compilation {
+        diagnostics,
+        program,
+        rewritten,
+    }
+}
+
+/// For an unknown driver, the rewriter refuses only what is large, and choices between images or samplers.
+fn might_be_refused(tree: &Tree) -> bool {
+    let chooses_opaque = tree.exprs.iter().any(|(_, expr)| {
+        matches!(expr.kind, ExprKind::Conditional { .. })
+            && matches!(tree.types.get(expr.ty), Type::Image2d(_) | Type::Sampler)
+    });
+    chooses_opaque || size::might_exceed(tree)
+}
+
+/// Makes a program safe, or says why it cannot.
+pub fn rewrite(program: &Program, options: &Options) -> std::result::Result<Rewritten, Diagnostic> {
+    let tree = &program.tree;
+    let stages = || -> Result<Rewritten> {
+        let mut module = lower::lower(tree, options.size_unit)?;
+        defend::run(&mut module, options)?;
+        entry::name_kernels(&mut module, options.driver.is_none());
+        Rewritten::new(tree, module, options)
+    };
+    stages().map_err(|refusal| {
+        tree.sources
+            .diagnostic(refusal.code, refusal.span, refusal.reason)
+    })
+}
+
+/// The rewriter's warnings about a program, without the cost of rewriting it.
+pub fn lint(program: &Program) -> Vec<Diagnostic> {
+    let tree = &program.tree;
+    if !tree
+        .exprs
+        .iter()
+        .any(|(_, expr)| matches!(expr.kind, ExprKind::Builtin("barrier", _)))
+    {
+        return Vec::new();
+    }
+    let mut spans = lower::lower(tree, SizeUnit::Bytes)
+        .map(uniformity::suspect_barriers)
+        .unwrap_or_default();
+    spans.sort_by_cached_key(|&span| tree.sources.location(span).line());
+    let warn = |span| {
+        tree.sources
+            .diagnostic(Code::DivergentBarrier, span, "some work-items of a group may not reach this barrier".to_owned())
+            .with_note("those that would skip it go along switched off, which takes time")
+            .with_help("keep the barrier outside conditions and loops that depend on the work-item's id, and after no early `return`")
+    };
+    spans
+        .into_iter()
+        .take(tree.warning_limit)
+        .map(warn)
+        .collect()
+}

@@ -1,0 +1,114 @@
+//! Group loops: one thread runs a whole work-group, so that the driver sees no barrier.
+//!
+//! ```c
+//! t[l] = a[g];  barrier(..);  o[g] = t[63 - l];
+//! // becomes
+//! for (l = 0; l < size; l++) t[l] = a[first + l];
+//! for (l = 0; l < size; l++) o[first + l] = t[63 - l];
+//! ```
+//!
+//! Each statement ends up either in a *region*, which runs for each work-item in turn, or outside
+//! all regions, where it runs once for the group. A register that is assigned outside is *uniform*.
+//! Every work-item still computes what it did, on the path that it took, so the proofs hold.
+
+mod atomics;
+mod hoist;
+mod ids;
+mod inline;
+mod narrow;
+mod recompute;
+mod regions;
+mod storage;
+mod usage;
+mod varying;
+mod webs;
+
+use super::Form;
+use crate::ir::{Clearing, GroupLoops, KernelParam, Module, Space, Stmt, Ty};
+use crate::refusal::Result;
+use crate::size::Allowance;
+use ids::Ids;
+
+pub(super) fn run(module: &mut Module, form: Form<'_>) -> Result<()> {
+    let positions: Vec<usize> = (0..module.kernels.len())
+        .filter(|&position| module.kernels[position].cooperates)
+        .collect();
+    if positions.is_empty() {
+        return Ok(());
+    }
+    let mut allowance = Allowance::new();
+    inline::run(module, &positions, &mut allowance)?;
+    ids::pass_down(module);
+    for position in positions {
+        kernel(module, position, form, &mut allowance)?;
+    }
+    atomics::run(module);
+    module.order_functions();
+    Ok(())
+}
+
+fn kernel(
+    m: &mut Module,
+    position: usize,
+    form: Form<'_>,
+    allowance: &mut Allowance,
+) -> Result<()> {
+    let kernel = m.kernels[position].clone();
+    let mut prologue = std::mem::take(&mut m.functions[kernel.function].body);
+    let mut body = prologue.split_off(m.prologue(&prologue));
+    for stmt in &mut body {
+        if let Stmt::ClearLocal(clear) = stmt {
+            clear.manner = Clearing::Alone;
+        }
+    }
+    let one_item = form.options.one_item_per_group;
+    let size_param = one_item.then(|| m.named(Ty::UINT.with_lanes(4), "group_size"));
+    let size = form.group.or(kernel.required_group_size);
+    let ids = Ids::new(m, size, form.group.is_some(), size_param, &mut prologue);
+    ids.substitute(m, &mut body);
+
+    let params = kernel.params.iter().filter_map(|param| match *param {
+        KernelParam::Value(reg) => Some(reg),
+        KernelParam::Memory { .. } => None,
+    });
+    let single = webs::split(m, &mut body, params);
+    let mut varying = varying::separate(m, &mut body, &ids);
+    let recipes = recompute::extract(m, &mut body, &ids, &single, &varying);
+    let mut builder = regions::Builder {
+        m,
+        ids: &ids,
+        single: &single,
+        varying: &mut varying,
+        recipes: &recipes,
+    };
+    body = builder.block(body);
+
+    // Under the caller's range, PoCL would give every work-item its own copy of private rows.
+    let (space, room) = match one_item {
+        true => (Space::Private, form.options.group_stack_bytes),
+        false => (Space::Local, form.driver.spare_local_bytes()),
+    };
+    let rows = storage::run(m, &mut body, &ids, &varying, space, allowance, kernel.span)?;
+    let bytes: u64 = rows.iter().map(|&row| m.rows[row].element.size()).sum();
+    let capacity = room
+        .checked_div(bytes)
+        .map(|fit| fit.clamp(1, form.driver.max_group()));
+    let length = match (size, capacity) {
+        (Some(size), _) => size.into_iter().map(u64::from).fold(1, u64::saturating_mul),
+        (None, Some(capacity)) => {
+            prologue.push(ids.refuse_above(m, capacity));
+            capacity
+        }
+        (None, None) => 0,
+    };
+    prologue.append(&mut body);
+    m.functions[kernel.function].body = prologue;
+    m.kernels[position].group = Some(GroupLoops {
+        rows,
+        space,
+        length,
+        capacity,
+        size_param,
+    });
+    Ok(())
+}

@@ -1,0 +1,42 @@
+//! Makes a load `volatile` if an index or a branch depends on it and a barrier may follow.
+//!
+//! PoCL 7.1 may load a value again after a barrier instead of keeping it, so that a test sees one
+//! value and the access after it another. Every version may also keep a `local` variable in a
+//! register across barriers, so those are `volatile` too.
+
+use super::beside_barriers;
+use crate::ir::flow::Flow;
+use crate::ir::{Module, OperationKind, Space, Stmt, walk};
+
+pub(super) fn pin(module: &mut Module) {
+    let marks = beside_barriers(module);
+    let (mut indices, mut conditions) = (Vec::new(), Vec::new());
+    for &id in module.order.iter().filter(|id| marks[id.index()]) {
+        walk::each(&module.functions[id].body, &mut |stmt| match stmt {
+            Stmt::Access(access) => indices.extend([access.base, access.size, access.index]),
+            Stmt::Image(op) => indices.push(op.coordinates),
+            Stmt::If(_) | Stmt::Loop(_) | Stmt::Switch(_) => stmt.reads(|id| conditions.push(id)),
+            _ => {}
+        });
+    }
+    if indices.is_empty() {
+        return;
+    }
+    let flow = Flow::new(module);
+    let (in_index, in_condition) = (flow.trace(indices, |_| {}), flow.trace(conditions, |_| {}));
+    module.change_bodies(|m, id, body| {
+        walk::each_mut(body, &mut |stmt| {
+            let Stmt::Access(access) = stmt else { return };
+            access.operation.volatile |=
+                access.operation.space == Space::Local && m.constant(access.index).is_some();
+            if let OperationKind::Load(reg) = access.operation.kind
+                && matches!(access.operation.space, Space::Global | Space::Local)
+            {
+                // No proof rests on a comparison of floats.
+                let matters = in_index[reg.index()]
+                    || (in_condition[reg.index()] && !m.regs[reg].ty.is_float());
+                access.operation.volatile |= matters && marks[id.index()];
+            }
+        });
+    });
+}

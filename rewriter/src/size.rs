@@ -1,0 +1,40 @@
+//! The limit that keeps the rewriter's time and memory, and its output, bounded.
+
+use webcl_validator::hir::Tree;
+
+use crate::ir::Span;
+use crate::refusal::{Refusal, Result};
+
+/// Statements of the IR in a whole program. Those that a form adds, by inlining a helper with a
+/// barrier or by listing an object in the frames of many kernels, are held to the same number.
+const MAX_STATEMENTS: usize = 1 << 19;
+
+/// What is left of that limit.
+pub(crate) struct Allowance(usize);
+
+impl Allowance {
+    pub fn new() -> Self {
+        Self(MAX_STATEMENTS)
+    }
+
+    pub fn spend(&mut self, statements: usize, span: Span) -> Result<()> {
+        self.0 = self.0.checked_sub(statements).ok_or_else(|| {
+            let reason = format!(
+                "the safe program would have more than {MAX_STATEMENTS} assignments, accesses and branches"
+            );
+            Refusal::too_large(span, reason)
+        })?;
+        Ok(())
+    }
+
+    /// Whether there is room for what is only an optimisation.
+    pub fn is_ample(&self) -> bool {
+        self.0 > MAX_STATEMENTS - MAX_STATEMENTS / 8
+    }
+}
+
+/// Whether a program is large enough that it takes rewriting to tell if it is within the limits.
+pub(crate) fn might_exceed(tree: &Tree) -> bool {
+    // An operation on a pointer becomes several statements, and each variable may need a tag.
+    tree.inlined_size > MAX_STATEMENTS as u64 / 8 || tree.vars.len() > i16::MAX as usize / 2
+}
