@@ -4,8 +4,9 @@ use webcl_validator::hir::{ExprKind, Tree, Type};
 use webcl_validator::{Code, Diagnostic, Program, Source};
 
 use crate::barriers::uniformity;
+use crate::driver::Workaround;
 use crate::refusal::Result;
-use crate::{Options, Rewritten, SizeUnit, defend, entry, lower, size};
+use crate::{Options, Rewritten, SizeUnit, defend, entry, form, lower, size};
 
 /// What becomes of warnings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -121,6 +122,12 @@ pub fn rewrite(program: &Program, options: &Options) -> std::result::Result<Rewr
     let tree = &program.tree;
     let stages = || -> Result<Rewritten> {
         let mut module = lower::lower(tree, options.size_unit)?;
+        if options
+            .driver
+            .is_some_and(|driver| driver.needs(Workaround::LimitEffort))
+        {
+            form::effort::check(&module)?;
+        }
         defend::run(&mut module, options)?;
         entry::name_kernels(&mut module, options.driver.is_none());
         Rewritten::new(tree, module, options)

@@ -12,6 +12,8 @@ pub(crate) enum Workaround {
     HideArguments,
     /// Makes loops seem to vary between work-items, so that the driver adds no barrier to them.
     DivergeLoops,
+    /// Refuses a kernel on which the driver's compiler would hang or crash.
+    LimitEffort,
     // Where barriers are kept, though the driver may be one that turns the group into loops itself:
     /// Leaves no barrier under a branch.
     StraightenBarriers,
@@ -52,7 +54,7 @@ const fn row(
     }
 }
 
-const CPU: &[Workaround] = &[GroupLoops, HideArguments, DivergeLoops];
+const CPU: &[Workaround] = &[GroupLoops, HideArguments, DivergeLoops, LimitEffort];
 /// Compilers for hardware that has barriers.
 const GPU: Row = row(
     "gpu",
@@ -87,7 +89,7 @@ const TABLE: &[Row] = &[
             "intel-cpu",
             &["Intel(R) OpenCL"],
             Some(false),
-            &[GroupLoops, HideArguments],
+            &[GroupLoops, HideArguments, LimitEffort],
         )
     },
     row("nvidia", &["NVIDIA CUDA"], Some(true), &[]),

@@ -1,10 +1,14 @@
 //! Each inference of the range analysis, on both sides of its edge. No driver is needed.
 
-use webcl_rewriter::{Arg, Launch, Options, Rewritten, Verdict};
+use webcl_rewriter::{Arg, Launch, Options, Rewritten, Verdict, compile};
 use webcl_validator::Source;
 
 /// `body` may use these parameters and ids, and `helpers` come before the kernel.
 fn rewrite(helpers: &str, body: &str) -> Rewritten {
+    rewrite_with(helpers, body, &Options::new())
+}
+
+fn rewrite_with(helpers: &str, body: &str, options: &Options) -> Rewritten {
     let text = format!(
         "{helpers} kernel void k(global int *a, int n, global const int *data, local int *t) {{
             int i = get_global_id(0), l = get_local_id(0), size = get_local_size(0); {body} }}"
@@ -13,7 +17,7 @@ fn rewrite(helpers: &str, body: &str) -> Rewritten {
     let program = validation
         .program()
         .unwrap_or_else(|| panic!("{body}: {:?}", validation.diagnostics()));
-    webcl_rewriter::rewrite(program, &Options::new()).unwrap()
+    webcl_rewriter::rewrite(program, options).unwrap()
 }
 
 /// What runs for 64 work-items in groups of 16, with `a` and `t` of these many elements.
@@ -128,6 +132,52 @@ fn a_guard_goes_exactly_when_the_buffer_is_large_enough() {
             32,
         ),
         ("*(global int *)((global char *)a + l * n) = 1;", 8, 31),
+        (
+            "bool on = false; for (int j = 0; j < 3; j++) { on = false; if (i < n) on = true; } if (on) a[i] = 1;",
+            50,
+            50,
+        ),
+        (
+            "int on = 0; for (int j = 0; j < 3; j++) { on = i < n; if (data[j]) break; on = 0; } if (on) a[i] = 1;",
+            50,
+            50,
+        ),
+        (
+            "int on = 0; for (int j = 0; j < 3; j++) { on = 1; if (data[j]) break; on = i < n; } if (on) a[i] = 1;",
+            50,
+            64,
+        ),
+        (
+            "int on = 1; for (int j = 0; j < n - 50; j++) on = i < n; if (on) a[i] = 1;",
+            50,
+            64,
+        ),
+        (
+            "int on = 0, j = 0; for (; j < n; j++) on = j < 9; if (on) a[j] = 1;",
+            9,
+            10,
+        ),
+        ("int order[] = {0, 6, 1}; a[order[data[i]]] = 1;", 0, 7),
+        (
+            "for (int s = 1; s < 16; s *= 2) if (l % (2 * s) == 0) a[l + s] = 1;",
+            0,
+            16,
+        ),
+        (
+            "for (int s = 1; s < size; s *= 2) if ((l & (2 * s - 1)) == 0) a[l + s] = 1;",
+            0,
+            16,
+        ),
+        (
+            "for (int s = 1; s < size; s *= 2) { int at = 2 * s * l; if (at < size) a[at + s] = 1; }",
+            0,
+            16,
+        ),
+        (
+            "for (int k = 2; k <= n; k <<= 1) for (int s = k / 2; s > 0; s >>= 1) a[2 * l - (l & (s - 1)) + s] = 1;",
+            32,
+            32,
+        ),
     ];
     for (body, n, needed) in rows {
         let rewritten = rewrite(helpers, body);
@@ -187,6 +237,27 @@ fn a_guard_stays_however_large_the_buffer() {
             0,
         ),
         ("int v = n > 0 && (data[i] ? 1 : 2) < 5; a[v - 1] = 1;", 0),
+        (
+            "int order[] = {0, 6, 1}; order[l] = data[i]; a[order[0]] = 1;",
+            0,
+        ),
+        (
+            "int order[] = {0, 6, 1}, other[3]; (n ? order : other)[0] = n; a[order[0]] = 1;",
+            1,
+        ),
+        (
+            "int order[] = {0, 6, 1}, *kept[] = {order}; *kept[n] = data[0]; a[order[0]] = 1;",
+            0,
+        ),
+        (
+            "int order[] = {0, 6, 1}; ((char *)order)[3] = -1; a[order[0]] = 1;",
+            0,
+        ),
+        ("int order[] = {0, -1, 1}; a[order[l]] = 1;", 0),
+        (
+            "int x = 0, on = 0; for (int j = 0; j < n; j++) { on = x >= 0 && x < n; x = data[j]; } if (on) a[x] = 1;",
+            9,
+        ),
     ];
     for (body, n) in rows {
         let source = launch(&rewrite("", body), 1 << 40, n, 16, 0);
@@ -344,4 +415,73 @@ fn an_unsigned_index_is_compared_in_32_bits_only_if_the_count_fits() {
     };
     assert!(is_narrow((1 << 32) - 1));
     assert!(!is_narrow(1 << 32));
+}
+
+#[test]
+fn the_loop_budget_is_counted_unless_the_launch_cannot_spend_it() {
+    let helper = "void spin(void) { for (int j = 0; j < 9; j++) {} }";
+    // The body, the value of `n`, and the iterations that it makes at most.
+    let rows = [
+        ("for (int j = 0; j < n; j++) a[0]++;", 50, 50),
+        ("int j = 0; do a[0]++; while (++j < n);", 0, 1),
+        (
+            "for (int j = 0; j < n; j++) for (int k = 0; k < 7; k++) a[0]++;",
+            50,
+            400,
+        ),
+        ("for (int j = 0; j < n; j++) spin();", 50, 500),
+        (
+            "for (int j = 0; j < n; j++) a[0]++; if (n < 0) for (int j = 0; j < n; j++) a[0]++;",
+            50,
+            50,
+        ),
+        ("for (int s = 1; s < n; s *= 2) a[0]++;", 1 << 20, 20),
+    ];
+    let counts = |body: &str, n, budget| {
+        let options = Options::new().loop_budget(Some(budget));
+        launch(&rewrite_with(helper, body, &options), 1, n, 16, 0).contains("budget_")
+    };
+    for (body, n, iterations) in rows {
+        assert!(counts(body, n, iterations - 1), "{body}");
+    }
+    for (body, n, iterations) in rows.into_iter().filter(|row| !row.0.contains("do ")) {
+        assert!(!counts(body, n, 2 * iterations + 65), "{body}");
+    }
+    assert!(counts("while (data[0]) a[0]++;", 0, u64::MAX));
+    assert!(counts(
+        "for (int s = n; s < 9; s *= 2) a[0]++;",
+        0,
+        u64::MAX
+    ));
+}
+
+#[test]
+fn the_kernels_that_once_paid_for_safety_do_not() {
+    let rows = [
+        (
+            "flag-through-loop",
+            vec![Arg::Memory(4000), Arg::Integer(1000), Arg::Integer(3)],
+        ),
+        (
+            "modulo-reduction",
+            vec![Arg::Memory(4096), Arg::Memory(256)],
+        ),
+        ("private-table", vec![Arg::Memory(16384)]),
+        ("uniform-break", vec![Arg::Memory(4096), Arg::Integer(8)]),
+    ];
+    for (name, args) in rows {
+        let path = format!("{}/tests/guards/{name}.cl", env!("CARGO_MANIFEST_DIR"));
+        let source = Source::new(name, std::fs::read_to_string(path).unwrap());
+        for driver in ["pocl", "nvidia"] {
+            let options = Options::new().driver(driver.parse().unwrap());
+            let compiled = compile(&source, &Default::default(), &options, Default::default());
+            let rewritten = compiled.rewritten.unwrap();
+            let launch = Launch::new(&args, [1024, 1, 1]).local_size(Some([64, 1, 1]));
+            let text = rewritten.variant_source(&rewritten.select(0, &launch).unwrap());
+            let is_access = |line: &&str| line.contains("_)[");
+            let mut accesses = text.lines().filter(is_access);
+            assert!(accesses.all(|line| line.contains("/* proven")), "{text}");
+            assert!(!text.contains("off_"), "{text}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each step maps IR to IR. Only what [`verify`] has passed can be printed.
 
+pub(crate) mod effort;
 mod expand;
 mod group;
 mod specialise;

@@ -9,15 +9,8 @@ use super::form::{FormId, Value};
 use super::formula::{Formula, Op, UNPROVEN, YES};
 use super::induction::{Change, Changes};
 use super::interval::Interval;
-use super::state::{Outcome, Slot};
 use crate::ir::walk::{self, Jumps};
-use crate::ir::{
-    BinaryOp, ExprId, ExprKind, LogicalOp, Loop, Module, RegId, Scalar, Stmt, UnaryOp,
-};
-
-/// A halving or doubling loop is followed step by step this many times, if it is no larger than this.
-const UNROLLED_STEPS: usize = 13;
-const UNROLLED_STATEMENTS: usize = 48;
+use crate::ir::{BinaryOp, ExprId, ExprKind, LogicalOp, Loop, Module, RegId, Scalar, UnaryOp};
 
 /// One part of a loop's condition: `counter op limit`, with an invariant limit.
 struct Test {
@@ -51,7 +44,9 @@ impl Analysis<'_> {
         }
     }
 
-    fn summarise(&mut self, it: &Loop, changes: &Changes) {
+    pub(super) fn summarise(&mut self, it: &Loop, changes: &Changes) {
+        // First, since the number of iterations is no value that the loop leaves alone.
+        let flags = self.find_flags(changes);
         let mut tests = Vec::new();
         let is_whole = it.condition.is_some_and(|condition| {
             collect_tests(self.module, changes, condition, true, &mut tests)
@@ -63,7 +58,6 @@ impl Analysis<'_> {
             .find_map(|test| self.trip(test, changes, it.test_first));
         let t = trip.map(|trip| self.iteration(trip, it.test_first));
         let mut ends = UNPROVEN;
-        let flags = self.find_flags(changes);
         let heads: Vec<Option<Value>> = changes
             .all
             .iter()
@@ -430,102 +424,6 @@ impl Analysis<'_> {
                 self.solver.formulas.all([head.valid, now.valid, moves])
             }
             _ => UNPROVEN,
-        }
-    }
-
-    /// Scans and reductions halve one variable while they double or toggle another, or pick every
-    /// `2 * s`th work-item. No range says enough of those, but the launch knows them at each step.
-    fn should_unroll(&self, it: &Loop, changes: &Changes) -> bool {
-        let is_geometric =
-            |change: &Change| matches!(change, Change::Grows(_) | Change::Shrinks { surely: true });
-        let is_uniform = |reg: RegId| {
-            self.state.get(reg, 0).is_some_and(|value| {
-                self.solver.forms.is_uniform(value.form) || self.stepped.contains(&value.form)
-            })
-        };
-        let carried = changes
-            .all
-            .iter()
-            .filter(|entry| is_uniform(entry.0))
-            .count();
-        let is_driven = it.condition.is_some_and(|condition| {
-            self.module.mentions(condition, &|reg| {
-                changes.get(reg).is_some_and(is_geometric) && is_uniform(reg)
-            })
-        });
-        if !it.test_first
-            || !is_driven
-            || (carried < 2
-                && !self.selects_by(it, &|reg| changes.get(reg).is_some_and(is_geometric)))
-            || self.solver.fuel < 0
-            || Jumps::of(&it.body).or(Jumps::of(&it.step)).any()
-        {
-            return false;
-        }
-        let (mut size, mut is_flat) = (0, true);
-        walk::each(&it.body, &mut |stmt| {
-            size += 1;
-            is_flat &= !matches!(stmt, Stmt::Loop(_));
-        });
-        is_flat && size <= UNROLLED_STATEMENTS
-    }
-
-    /// Whether a loop multiplies, divides or masks an integer by one of these registers.
-    fn selects_by(&self, it: &Loop, is_counter: &impl Fn(RegId) -> bool) -> bool {
-        use BinaryOp::{And, Div, Mul, Rem};
-        let (m, mut found) = (self.module, false);
-        m.each_node_in(&it.body, &mut |kind| {
-            if let ExprKind::Binary(Mul | Div | Rem | And, a, b) = *kind {
-                let is_variable = |id| m.ty(id).integer().is_some() && m.constant(id).is_none();
-                found |= is_variable(a)
-                    && is_variable(b)
-                    && [a, b].iter().any(|&it| m.mentions(it, is_counter));
-            }
-        });
-        found
-    }
-
-    fn unroll(&mut self, it: &Loop, changes: &Changes) {
-        let Some(condition) = it.condition else {
-            return self.summarise(it, changes);
-        };
-        let start = self.mark();
-        let slots: Vec<Slot> = changes
-            .all
-            .iter()
-            .flat_map(|entry| self.slots(entry.0))
-            .map(|entry| entry.0)
-            .collect();
-        let mut exits: Vec<Option<Vec<Outcome>>> = vec![Some(Vec::new()); slots.len()];
-        let mut exit = |this: &mut Self| {
-            for (outcomes, &slot) in exits.iter_mut().zip(&slots) {
-                *outcomes = outcomes.take().and_then(|mut outcomes| {
-                    outcomes.push(this.slot_outcome(slot, start.facts)?);
-                    Some(outcomes)
-                });
-            }
-        };
-        for _ in 0..UNROLLED_STEPS {
-            let (truth, facts) = (self.truth(condition), self.solver.mark());
-            self.solver.assume(truth, false);
-            exit(self);
-            self.solver.forget(facts);
-            self.solver.assume(truth, true);
-            let one = self.solver.formulas.point(1);
-            self.add_iterations(one);
-            self.block(&it.body);
-            self.block(&it.step);
-        }
-        // The rest of the loop, which most launches never reach.
-        let outer = std::mem::replace(&mut self.in_remainder, true);
-        self.summarise(it, changes);
-        self.in_remainder = outer;
-        exit(self);
-        self.back_to(start);
-        for (slot, outcomes) in slots.into_iter().zip(exits) {
-            let merged = outcomes.map(|outcomes| self.merge(&outcomes));
-            self.stepped.extend(merged.map(|value| value.form));
-            self.state.set(slot, merged);
         }
     }
 }

@@ -21,6 +21,7 @@ mod range;
 mod state;
 mod stmt;
 mod tables;
+mod unroll;
 mod words;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -132,23 +132,39 @@ impl Solver {
         }
     }
 
-    /// For a test of `x / d` or `x % d`, learns `x = d * (x / d) + x % d`, through which the test bounds `x`.
+    /// For a test of `x / d`, `x % d` or the low bits of `x`, learns `x = d * (x / d) + x % d`, through which the test bounds `x`.
     fn learn_division(&mut self, tested: FormId) -> Option<()> {
-        let (pinned, divisor) = self.forms[tested].terms.iter().find_map(|term| {
-            match self.forms.atoms[term.0].meaning {
-                Meaning::Apply(Op::Div | Op::Rem, x, d)
-                    if self.forms.is_uniform(d) && !self.forms.is_uniform(x) && self.fuel > 0 =>
-                {
-                    Some((x, d))
-                }
-                _ => None,
-            }
-        })?;
+        let forms = &self.forms;
+        let is_low_bits = |mask| {
+            forms
+                .as_constant(mask)
+                .is_some_and(|bits| bits > 0 && bits & (bits + 1) == 0)
+        };
+        let (op, pinned, right) =
+            forms[tested]
+                .terms
+                .iter()
+                .find_map(|term| match forms.atoms[term.0].meaning {
+                    Meaning::Apply(op @ (Op::Div | Op::Rem | Op::And), x, right)
+                        if forms.is_uniform(right)
+                            && !forms.is_uniform(x)
+                            && self.fuel > 0
+                            && (op != Op::And || is_low_bits(right)) =>
+                    {
+                        Some((op, x, right))
+                    }
+                    _ => None,
+                })?;
+        let divisor = self.forms.affine((op == Op::And).into(), 1, right)?;
+        let parts = match op {
+            Op::And => [(Op::FloorDiv, divisor), (Op::And, right)],
+            _ => [(Op::Div, divisor), (Op::Rem, divisor)],
+        };
         let (x, fits) = self.unpin(pinned, CHAIN);
         let positive = self.at_least(divisor, 1);
         let given = self.formulas.and(fits, positive);
         let [quotient, remainder] =
-            [Op::Div, Op::Rem].map(|op| self.forms.define(Meaning::Apply(op, pinned, divisor)));
+            parts.map(|(op, right)| self.forms.define(Meaning::Apply(op, pinned, right)));
         let multiple = self.forms.product(quotient, divisor)?;
         let whole = self.forms.combine(multiple, 1, remainder)?;
         for (a, b) in [(x, whole), (whole, x)] {

@@ -41,9 +41,10 @@ kernel void k(global int *data, local int *shared, uint n) {
     /// Nothing runs unchecked, so the program is refused. The message names the construct.
     Error Unguardable "unguardable" {}
 
-    /// The program is too large to rewrite.
+    /// The program is too large to rewrite, or a kernel too large for the driver that was named.
     ///
     /// It may have about half a million assignments, accesses and branches. For a CPU driver, a helper
-    /// with a barrier counts once for each call. Split the program, or use loops.
+    /// with a barrier counts once for each call, and a kernel's operations and branches are limited, since
+    /// such a driver would take minutes over it or crash. Split the program, or use loops that are not unrolled.
     Error RewriteLimit "rewrite-limit" {}
 }
