@@ -32,6 +32,8 @@ const files = readdirSync(join(root, "test"), { recursive: true, encoding: "utf8
   .map((file) => join("test", file))
   .filter((file) => (prefix === undefined ? /\.test\.m?js$/ : /\.fp16\.mjs$/).test(file))
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
+  // Those choose for themselves, so a second run would show nothing new.
+  .filter((file) => env.WEBCL_ISOLATE !== "1" || !file.includes("isolation") || filters.length > 0)
   .sort();
 if (files.length === 0) {
   console.error(`no test file matches: ${filters.join(" ")}`);

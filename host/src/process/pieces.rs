@@ -23,7 +23,47 @@ struct Pieces<'a> {
     events: &'a Events,
 }
 
-impl Pieces<'_> {
+impl<'a> Pieces<'a> {
+    /// `request`, if it is a long blocking transfer without an event, of whole elements within `room` bytes.
+    fn of(request: &'a Request, element: Element, room: usize) -> Option<(Self, &'a Region)> {
+        let (queue, region, events) = match request {
+            Request::read {
+                queue,
+                region,
+                events,
+            } => (*queue, region, events),
+            Request::write {
+                queue,
+                region,
+                events,
+                blocking,
+            } if *blocking => (*queue, region, events),
+            _ => return None,
+        };
+        let Region::Span {
+            buffer,
+            offset,
+            bytes,
+        } = *region
+        else {
+            return None;
+        };
+        let suits = events.event.is_none()
+            && (2 * PIECE..=room).contains(&bytes)
+            && bytes.is_multiple_of(element.size());
+        suits.then_some((
+            Self {
+                queue,
+                buffer,
+                offset,
+                length: bytes,
+                element,
+                events,
+            },
+            region,
+        ))
+    }
+
     fn iter(&self) -> impl Iterator<Item = Range<usize>> {
         (0..self.length)
             .step_by(PIECE)
@@ -45,57 +85,21 @@ impl Link {
         request: &Request,
         array: &mut Array<'_>,
     ) -> Result<Option<String>> {
-        let (Request::read {
-            queue,
-            region,
-            events,
-        }
-        | Request::write {
-            queue,
-            region,
-            events,
-            blocking: true,
-        }) = request
-        else {
+        let Some((element, bytes)) = array.parts() else {
             return Ok(None);
         };
-        let (
-            &Region::Span {
-                buffer,
-                offset,
-                bytes: length,
-            },
-            Some((element, bytes)),
-        ) = (region, array.parts())
-        else {
+        let room = bytes.len().min(self.window.0.len());
+        let Some((pieces, region)) = Pieces::of(request, element, room) else {
             return Ok(None);
         };
-        if events.event.is_some()
-            || !(2 * PIECE..=bytes.len().min(self.window.0.len())).contains(&length)
-            || !length.is_multiple_of(element.size())
-        {
-            return Ok(None);
-        }
-        let size = self.exchange(
-            &Request::info {
-                object: buffer,
-                name: MEM_SIZE,
-            },
-            None,
-        )?;
-        if !matches!(decode::<Result<_>>(size.as_bytes())?, Ok(Info::Number(size)) if offset.saturating_add(length) <= size as usize)
+        let (object, name) = (pieces.buffer, MEM_SIZE);
+        let size = self.exchange(&Request::info { object, name }, None)?;
+        let end = pieces.offset.saturating_add(pieces.length);
+        if !matches!(decode::<Result<_>>(size.as_bytes())?, Ok(Info::Number(size)) if end <= size as usize)
         {
             return Ok(None);
         }
 
-        let pieces = Pieces {
-            queue: *queue,
-            buffer,
-            offset,
-            length,
-            element,
-            events,
-        };
         Ok(Some(match request {
             Request::write { .. } => encode(&self.write_pieces(&pieces, bytes)),
             _ => {

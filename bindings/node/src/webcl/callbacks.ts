@@ -64,9 +64,9 @@ export function hear(text: string): void {
   waiting.delete(ticket);
   if (waiting.size === 0) timer?.unref?.();
   const { host, callback, argument } = waiter;
+  if (failure?.lost) host.close(failure);
   if (!(due || host.loss) || isCancelled(waiter)) return;
 
-  if (failure?.lost) host.loss ??= failure;
   host.unlessLost(() => deliverReads(host));
   // Work that ended well is of no use if its results were lost afterwards.
   const error = host.loss ?? failure;

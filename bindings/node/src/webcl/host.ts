@@ -24,6 +24,8 @@ export type Connect = (options: WebCLOptions, hear: (notice: string) => void) =>
 
 type Name = keyof Messages;
 
+const CLOSED: Failure = { name: "INVALID_OPERATION", message: "this WebCL instance is lost: it was closed", lost: true };
+
 /** Whether a callback of any instance is running. */
 let inCallback = false;
 
@@ -69,7 +71,7 @@ export class Host {
     if (this.#inCallback !== inCallback) this.call("set_in_callback", (this.#inCallback = inCallback));
     const reply: { Ok: ReturnType<Messages[N]> } | { Err: Failure } = JSON.parse(this.backend.call(`{"${name}":${encode(args)}}`, array));
     if ("Ok" in reply) return reply.Ok;
-    if (reply.Err.lost) this.loss = reply.Err;
+    if (reply.Err.lost) this.close(reply.Err);
     throw toException(reply.Err);
   }
 
@@ -83,8 +85,9 @@ export class Host {
     }
   }
 
-  close(): void {
+  /** Ends the instance. The first reason stands. */
+  close(reason: Failure = CLOSED): void {
+    this.loss ??= reason;
     this.backend.close();
-    this.loss ??= { name: "INVALID_OPERATION", message: "this WebCL instance is lost: it was closed", lost: true };
   }
 }

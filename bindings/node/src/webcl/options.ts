@@ -6,7 +6,7 @@ export interface WebCLOptions {
   reportFaults?: boolean;
   /** Ends and fails a launch in which one work-item goes round its loops more often than this. */
   loopBudget?: number;
-  /** The most bytes that all unreleased buffers and images may hold together. */
+  /** The most bytes that unreleased objects and pending commands may hold together. */
   memoryLimit?: number;
   /** Runs the validator and the driver in a confined process of this instance's own. Needs Linux. */
   isolate?: boolean;

@@ -41,7 +41,7 @@ const DATA: &[&str] = &[
     "/proc/meminfo",
     "/proc/devices",
     "/proc/modules",
-    "/proc/driver/nvidia",
+    "/proc/driver",
     "/proc/sys/vm",
     "/proc/sys/kernel/osrelease",
     "/sys/devices",
@@ -49,7 +49,7 @@ const DATA: &[&str] = &[
     "/sys/class/drm",
     "/sys/class/kfd",
     "/sys/kernel/mm",
-    "/sys/module/nvidia",
+    "/sys/module",
 ];
 /// Devices besides `/dev/nvidia*`. NVIDIA's driver also fails unless it can name its threads.
 const DEVICES: &[&str] = &["/dev/null", "/dev/kfd", "/proc/self/task"];
