@@ -78,11 +78,7 @@ fn argument(arg: &ArgInfo, length: usize, value: i128) -> Arg {
         .and_then(|element| Scalar::named(element.scalar))
         .unwrap_or(Scalar::UChar);
     let filled = |scalar: Scalar, bytes: usize| {
-        let bits = match scalar {
-            Scalar::Float => (value as f32).to_bits().into(),
-            Scalar::Double => (value as f64).to_bits(),
-            _ => scalar.wrap(value),
-        };
+        let bits = scalar.whole(value);
         scalar
             .bytes(bits)
             .collect::<Vec<u8>>()

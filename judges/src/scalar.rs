@@ -81,6 +81,22 @@ impl Scalar {
         value as u64 & (u64::MAX >> (64 - self.width()))
     }
 
+    /// The bits of the `float` or `double` nearest to `value`.
+    pub fn real_bits(self, value: f64) -> u64 {
+        match self {
+            Double => value.to_bits(),
+            _ => (value as f32).to_bits().into(),
+        }
+    }
+
+    /// The bits that this type has for the whole number `value`.
+    pub fn whole(self, value: i128) -> u64 {
+        match self {
+            Float | Double => self.real_bits(value as f64),
+            _ => self.wrap(value),
+        }
+    }
+
     /// The integer that `bits` mean in this type.
     pub fn integer(self, bits: u64) -> i128 {
         let spare = 64 - self.width();

@@ -36,8 +36,32 @@ pub struct Settings {
     pub report_faults: bool,
     /// The loop budget.
     pub loop_budget: Option<u64>,
+    /// The kind of host that the source is made for.
+    pub form: Form,
+    /// The driver that the source is made for, if not the one that runs it.
+    pub driver: Option<String>,
+    /// Whether guards that were proven needless stay, and report when they fail.
+    pub tripwires: bool,
     /// A safety pass to switch off, in a build with the `sabotage` feature.
     pub without: Option<String>,
+}
+
+/// What a host tells the rewriter, and so which form of the program it gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Form {
+    /// It names its driver, and can launch one work-item for each group.
+    #[default]
+    Shim,
+    /// It names its driver, and launches as the author does.
+    Named,
+    /// It says nothing of its driver.
+    Unknown,
+}
+
+impl std::fmt::Display for Form {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 /// One launch, with its expected results.
@@ -120,6 +144,11 @@ impl Contents {
             before,
             after,
         }
+    }
+
+    /// Whether memory that was left alone would be refused.
+    pub fn must_change(&self) -> bool {
+        !self.admits(&self.before)
     }
 
     /// Whether `found` is what was expected.

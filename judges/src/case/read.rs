@@ -31,6 +31,9 @@ impl Case {
             ["kernel", name] => self.settings.kernel = Some(name.to_string()),
             ["report-faults"] => self.settings.report_faults = true,
             ["loop-budget", budget] => self.settings.loop_budget = Some(number(budget)?),
+            ["form", form] => self.settings.form = clap::ValueEnum::from_str(form, false)?,
+            ["driver", name] => self.settings.driver = Some(name.to_string()),
+            ["tripwires"] => self.settings.tripwires = true,
             ["without", pass] => self.settings.without = Some(pass.to_string()),
             ["launch", fields @ ..] => self.launches.push(launch(fields)?),
             _ => {

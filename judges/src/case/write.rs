@@ -1,6 +1,6 @@
 //! Writes the text form of a case.
 
-use super::{Arg, Case, Contents, Launch, Original, Pattern};
+use super::{Arg, Case, Contents, Form, Launch, Original, Pattern};
 use crate::scalar::Scalar;
 use std::fmt::{Display, Formatter, Result};
 
@@ -21,6 +21,15 @@ impl Display for Case {
         }
         if let Some(budget) = self.settings.loop_budget {
             writeln!(out, "//: loop-budget {budget}")?;
+        }
+        if self.settings.form != Form::default() {
+            writeln!(out, "//: form {}", self.settings.form)?;
+        }
+        if let Some(name) = &self.settings.driver {
+            writeln!(out, "//: driver {name}")?;
+        }
+        if self.settings.tripwires {
+            writeln!(out, "//: tripwires")?;
         }
         if let Some(pass) = &self.settings.without {
             writeln!(out, "//: without {pass}")?;
@@ -128,6 +137,7 @@ fn value(element: Scalar, bytes: &[Option<u8>]) -> String {
     let float = f32::from_bits(bits as u32);
     match element {
         Scalar::Float if !float.is_nan() => format!("{float:?}"),
+        Scalar::Double if !f64::from_bits(bits).is_nan() => format!("{:?}", f64::from_bits(bits)),
         _ if element.is_integer() => element.integer(bits).to_string(),
         _ => format!("{bits:#x}"),
     }

@@ -6,12 +6,18 @@
 
 mod barriers;
 mod objects;
+mod ordinary;
 mod ranges;
+mod template;
 mod tiles;
 
-use crate::case::{Arg, Case, Contents, Launch, Original};
+use crate::case::{Arg, Case, Contents, Form, Launch, Original};
 use crate::reference::Reference;
 use crate::scalar::Scalar;
+
+const DOUBLES: &str = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+/// A loop budget that no launch which the interpreter finishes can spend.
+const AMPLE: u64 = 1 << 20;
 
 /// A kind of program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -20,10 +26,12 @@ pub enum Family {
     Objects,
     /// Index arithmetic and control flow, against the range analysis.
     Ranges,
-    /// Barriers under conditions that differ between work-items.
+    /// Barriers under every kind of control flow, and all that lives across them.
     Barriers,
     /// Local tiles that are fully, or nearly, written before they are read.
     Tiles,
+    /// Reductions, scans, stencils, products, histograms and searches, as people write them.
+    Ordinary,
 }
 
 impl Family {
@@ -31,8 +39,8 @@ impl Family {
     pub fn of(number: u64) -> Self {
         use Family::*;
         [
-            Objects, Ranges, Barriers, Objects, Ranges, Tiles, Objects, Ranges,
-        ][number as usize % 8]
+            Objects, Ranges, Barriers, Ordinary, Ranges, Barriers, Objects, Tiles, Ranges, Barriers,
+        ][number as usize % 10]
     }
 }
 
@@ -47,7 +55,9 @@ pub fn generate(seed: u64, number: u64, family: Family) -> Case {
             Family::Ranges => ranges::program(&mut dice),
             Family::Barriers => barriers::program(&mut dice),
             Family::Tiles => tiles::program(&mut dice),
+            Family::Ordinary => ordinary::program(&mut dice),
         };
+        let source = with_pragmas(source);
         let reference = parsed(&source);
         let launches = launches
             .iter()
@@ -60,22 +70,47 @@ pub fn generate(seed: u64, number: u64, family: Family) -> Case {
         if case.launches.is_empty() {
             continue;
         }
-        // Neither option may change a result.
-        case.settings.report_faults = dice.percent(8);
-        case.settings.loop_budget = dice.percent(8).then_some(1 << 20);
+        if case.source.starts_with(DOUBLES) {
+            case.settings.extensions.push("KHR_fp64".into());
+        }
+        // None of these may change a result, but for a budget that runs out.
+        case.settings.report_faults = dice.percent(10);
+        case.settings.loop_budget = dice
+            .percent(12)
+            .then(|| dice.pick(&[AMPLE, AMPLE, AMPLE, AMPLE, 3]));
+        case.settings.tripwires = dice.percent(25);
+        case.settings.form = dice.pick(&[Form::Shim, Form::Shim, Form::Named]);
         expect_statuses(&mut case);
         return case;
     }
 }
 
 /// Has each launch expect the fault report that follows from the conduct of the original.
+/// One that may spend its budget must only end, and keep to its buffers.
 pub(crate) fn expect_statuses(case: &mut Case) {
+    let is_starved = case
+        .settings
+        .loop_budget
+        .is_some_and(|budget| budget < AMPLE);
     for launch in &mut case.launches {
+        if is_starved {
+            let buffers = launch.args.iter_mut().filter_map(Arg::contents_mut);
+            buffers.for_each(|contents| contents.after.fill(None));
+            launch.original = Original::Undefined;
+        }
         launch.status = match launch.original {
-            _ if !case.settings.report_faults => None,
+            _ if !case.settings.report_faults && !is_starved => None,
             Original::Same => None,
             Original::Faulty | Original::Undefined => Some("?".into()),
         };
+    }
+}
+
+fn with_pragmas(source: String) -> String {
+    if source.contains("double") {
+        format!("{DOUBLES}{source}")
+    } else {
+        source
     }
 }
 
@@ -112,13 +147,7 @@ impl Dice {
     /// A buffer of `bytes` bytes, none of its elements zero.
     fn buffer(&mut self, element: Scalar, bytes: usize) -> Arg {
         let first = self.below(40);
-        let values = (first..).map(|n| n % 90 + 1).flat_map(|n| {
-            element.bytes(if element == Scalar::Float {
-                (n as f32).to_bits().into()
-            } else {
-                n as u64
-            })
-        });
+        let values = (first as i128..).flat_map(|n| element.bytes(element.whole(n % 90 + 1)));
         Arg::Buffer(Contents::new(element, values.take(bytes).collect()))
     }
 }
@@ -130,7 +159,7 @@ fn value(scalar: Scalar, value: i128) -> Arg {
 fn table(element: Scalar, values: impl IntoIterator<Item = i128>) -> Arg {
     let bytes = values
         .into_iter()
-        .flat_map(|value| element.bytes(element.wrap(value)));
+        .flat_map(|value| element.bytes(element.whole(value)));
     Arg::Buffer(Contents::new(element, bytes.collect()))
 }
 
@@ -158,6 +187,14 @@ struct Text {
 }
 
 impl Text {
+    /// Adds the lines of `text` that are not blank, and indents them afresh.
+    fn lines(&mut self, text: &str) {
+        let lines = text.lines().map(str::trim);
+        lines
+            .filter(|line| !line.is_empty())
+            .for_each(|line| self.line(line));
+    }
+
     fn line(&mut self, line: impl AsRef<str>) {
         let line = line.as_ref();
         self.depth -= usize::from(line.starts_with('}'));

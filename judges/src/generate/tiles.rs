@@ -27,7 +27,17 @@ impl Tile {
 }
 
 pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
-    let (width, height) = dice.pick(&[(4, 1), (8, 1), (4, 2), (3, 3), (4, 4)]);
+    let (width, height) = dice.pick(&[
+        (4, 1),
+        (4, 1),
+        (8, 1),
+        (8, 1),
+        (4, 2),
+        (3, 3),
+        (4, 4),
+        (64, 1),
+        (8, 8),
+    ]);
     let is_argument = dice.percent(30);
     let tile = Tile {
         width,
@@ -136,7 +146,11 @@ fn source(dice: &mut Dice, tile: &Tile) -> String {
     text.line("int g = get_global_id(1) * get_global_size(0) + get_global_id(0);");
     text.line("uint s = 0;");
     let flawed = dice.percent(60);
-    let flaw = if flawed { dice.below(8) } else { usize::MAX };
+    let flaw = if flawed {
+        dice.pick(&[0, 1, 2, 2, 2, 3, 4, 5, 6, 7])
+    } else {
+        usize::MAX
+    };
     if flaw == 0 {
         text.line(dice.word("if (g >= n) return; | if (x == 1) return;"));
     }
@@ -152,9 +166,9 @@ fn source(dice: &mut Dice, tile: &Tile) -> String {
         text.line(BARRIER);
     }
     if flaw == 2 {
-        let conditions =
-            "g < n | x < n | x != 0 | get_group_id(0) == 0 | n > 1 | in[g] & 1 | y == 0";
-        text.line(format!("if ({}) {{", dice.word(conditions)));
+        let others = "g < n | x != 0 | get_group_id(0) == 0 | n > 1 | in[g] & 1 | y == 0";
+        let first_few = format!("x <{{< | < | <=}}> <{{n | n | {width} - 1 | {width} - 2}}>");
+        text.line(dice.choose(&format!("if (<{{<{{{others}}}> | {first_few}}}>) {{")));
     }
     fill(dice, tile, flaw, &mut text);
     if flaw == 2 {

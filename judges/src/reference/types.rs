@@ -66,7 +66,7 @@ impl Type {
     /// The scalar or vector type called `name`.
     pub fn named(name: &str) -> Option<Self> {
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let scalar = Scalar::named(stem).filter(|scalar| *scalar != Scalar::Double)?;
+        let scalar = Scalar::named(stem)?;
         match &name[stem.len()..] {
             "" => Some(Type::Scalar(scalar)),
             lanes @ ("2" | "3" | "4" | "8" | "16") => {
@@ -129,6 +129,11 @@ impl Type {
         } else {
             None
         }
+    }
+
+    /// Whether it is an array, and `pointer` points to one of its elements.
+    pub fn decays_to(&self, pointer: &Type) -> bool {
+        matches!((self, pointer), (Type::Array(element, _), Type::Pointer(to, _)) if element == to)
     }
 
     /// The type after integer promotion.

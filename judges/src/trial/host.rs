@@ -11,6 +11,7 @@ use opencl3::device::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::error_codes::ClError;
 use opencl3::kernel::{Kernel, set_kernel_arg};
 use opencl3::memory::{self, Buffer, ClMem, Image, Sampler};
+use opencl3::platform::Platform;
 use opencl3::program::Program;
 use opencl3::types::{CL_BLOCKING, cl_image_desc, cl_image_format, cl_mem};
 use std::error::Error;
@@ -28,6 +29,7 @@ pub struct Host {
     context: Context,
     queue: CommandQueue,
     pub device: Device,
+    pub platform: String,
     pub target: Target,
     has_wide_ids: bool,
 }
@@ -39,6 +41,8 @@ pub struct Layout {
     pub args: Vec<(u32, Option<u32>)>,
     /// The position and the size of the status buffer.
     pub status: Option<(u32, usize)>,
+    /// The position of the group's size, if one work-item does the work of each group.
+    pub group_size: Option<u32>,
 }
 
 /// What a launch left behind.
@@ -61,9 +65,9 @@ enum Resource {
     Sampler(Sampler),
 }
 
-/// Whether a device's name is one that PoCL gives a CPU.
+/// Whether a text begins with the name of PoCL's platform.
 pub fn is_pocl(name: &str) -> bool {
-    name.starts_with("pthread") || name.starts_with("cpu-")
+    name.starts_with("Portable Computing Language")
 }
 
 /// OpenCL's number for a channel type.
@@ -114,11 +118,13 @@ impl Host {
         let context = Context::from_device(&device)?;
         #[allow(deprecated)] // Its successor needs OpenCL 2.0.
         let queue = CommandQueue::create_default(&context, 0)?;
-        let has_wide_ids = target == Target::Oclgrind || is_pocl(&device.name()?);
+        let platform = Platform::new(device.platform()?).name()?;
+        let has_wide_ids = platform == "Oclgrind" || is_pocl(&platform);
         Ok(Self {
             context,
             queue,
             device,
+            platform,
             target,
             has_wide_ids,
         })
@@ -135,8 +141,8 @@ impl Host {
                 .all(|(first, count)| first + count < 1 << 31)
     }
 
-    /// Builds a program, and returns its kernel called `entry`.
-    pub fn build(&self, source: &str, entry: &str) -> Result<Kernel> {
+    /// Builds a program, and returns its kernels called `entries`.
+    pub fn build(&self, source: &str, entries: &[String]) -> Result<Vec<Kernel>> {
         // Optimised, a read of an uninitialised variable is gone before Oclgrind can see it.
         let options = if self.target == Target::Oclgrind {
             "-w -cl-opt-disable"
@@ -144,7 +150,8 @@ impl Host {
             "-w"
         };
         let program = Program::create_and_build_from_source(&self.context, source, options)?;
-        Ok(Kernel::create(&program, entry)?)
+        let kernel = |entry: &String| Ok(Kernel::create(&program, entry)?);
+        entries.iter().map(kernel).collect()
     }
 
     fn filled(&self, mut bytes: Vec<u8>) -> Result<Buffer<u8>> {
@@ -309,12 +316,18 @@ impl Host {
                 &handle(status.insert(self.filled(vec![0; size])?).get()),
             )?;
         }
-        let Launch {
-            global,
-            local,
-            offset,
-            ..
-        } = launch;
+        let (mut global, mut local, offset) =
+            (launch.global.clone(), launch.local.clone(), &launch.offset);
+        if let Some(index) = layout.group_size {
+            let sizes = local.iter().chain(&[1; 4]).take(4);
+            let bytes: Vec<u8> = sizes
+                .flat_map(|&size| (size as u32).to_le_bytes())
+                .collect();
+            set_argument(kernel, index, &bytes)?;
+            for (all, one) in global.iter_mut().zip(&mut local) {
+                *all /= std::mem::replace(one, 1);
+            }
+        }
         assert!(local.len() == global.len() && offset.len() == global.len());
         let offset = if offset.iter().all(|&offset| offset == 0) {
             null()

@@ -5,14 +5,18 @@
 //! else it prints is the driver's, which under Oclgrind makes it a report.
 
 mod host;
+mod merge;
+mod outcome;
 mod subject;
 mod supervisor;
+mod transcript;
 mod worker;
 
 pub use host::Result;
+pub use outcome::{Finding, Outcome};
 pub(crate) use subject::rewrite_with;
 pub use subject::{Subject, rewrite};
-pub use supervisor::{Finding, Outcome, Supervisor};
+pub use supervisor::Supervisor;
 pub use worker::serve;
 
 /// What runs the kernels.
@@ -26,12 +30,25 @@ pub enum Target {
     Oclgrind,
 }
 
-/// The steps of a worker: rewriting a program, and running each of its forms.
+/// The steps of a worker: rewriting a program, building it, and running each of its forms.
 const REWRITING: &str = "rewriting";
+const BUILDING: &str = "building";
 const CHECKED: &str = "checked kernel";
 const VARIANT: &str = "variant";
 const ORIGINAL: &str = "original";
 
-/// A request to judge a case, and one to run its first faulty launch unprotected.
+/// Requests: to judge a case as rewritten; to run, unprotected, its defined launches; and its first faulty one.
 const JUDGE: &str = "judge";
+const COMPARE: &str = "compare";
 const CONTROL: &str = "control";
+
+/// Whether a source calls a built-in at which work-items wait for each other.
+pub fn has_barrier(source: &str) -> bool {
+    const WAITING: [&str; 4] = [
+        "barrier",
+        "work_group_barrier",
+        "sub_group_barrier",
+        "wait_group_events",
+    ];
+    merge::tokens(source).any(|token| WAITING.contains(&token))
+}

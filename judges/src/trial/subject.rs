@@ -1,9 +1,9 @@
 //! The product under trial, called as any host would call it.
 
 use super::Target;
-use super::host::{Layout, Result, channel_type};
-use crate::case::{Arg, Case, Launch, Settings};
-use webcl_rewriter::{KernelInfo, Options, Rewritten, Status};
+use super::host::{Host, Layout, Result, channel_type};
+use crate::case::{Arg, Case, Form, Launch, Settings};
+use webcl_rewriter::{Driver, KernelInfo, Options, Rewritten, Status};
 use webcl_validator::Source;
 
 /// Validates and rewrites a program. A refusal comes back as its diagnostics.
@@ -13,6 +13,11 @@ pub fn rewrite(source: &[u8], settings: &Settings) -> Result<Rewritten> {
 
 /// The same, with or without the range analysis.
 pub fn rewrite_with(source: &[u8], settings: &Settings, prove: bool) -> Result<Rewritten> {
+    rewrite_for(Driver::UNKNOWN, source, settings, prove)
+}
+
+/// The same, for a host whose device has the driver `own`.
+fn rewrite_for(own: Driver, source: &[u8], settings: &Settings, prove: bool) -> Result<Rewritten> {
     let mut options = webcl_validator::Options::new();
     for definition in &settings.defines {
         let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
@@ -33,7 +38,15 @@ pub fn rewrite_with(source: &[u8], settings: &Settings, prove: bool) -> Result<R
             .collect();
         return Err(format!("the validator refused it:\n{diagnostics}").into());
     };
+    let driver = match (settings.form, &settings.driver) {
+        (Form::Unknown, _) => Driver::UNKNOWN,
+        (_, Some(name)) => driver(name)?,
+        (_, None) => own,
+    };
     let options = Options::new()
+        .driver(driver)
+        .one_item_per_group(settings.form == Form::Shim)
+        .tripwires(settings.tripwires)
         .prove(prove)
         .report_faults(settings.report_faults)
         .loop_budget(settings.loop_budget);
@@ -43,6 +56,12 @@ pub fn rewrite_with(source: &[u8], settings: &Settings, prove: bool) -> Result<R
     };
     Ok(webcl_rewriter::rewrite(program, &options)
         .map_err(|refusal| format!("the rewriter refused it:\n{refusal}"))?)
+}
+
+fn driver(name: &str) -> Result<Driver> {
+    Ok(name
+        .parse()
+        .map_err(|_| format!("there is no driver `{name}`"))?)
 }
 
 #[cfg(feature = "sabotage")]
@@ -65,9 +84,29 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// Rewrites the program of a case.
+    /// Rewrites the program of a case, for the driver that it names, if any.
     pub fn new(case: &Case) -> Result<Self> {
-        let rewritten = rewrite(case.source.as_bytes(), &case.settings)?;
+        Self::for_driver(case, Driver::UNKNOWN)
+    }
+
+    /// The same, where the driver is otherwise that of a GPU, or PoCL.
+    pub fn without_device(case: &Case, target: Target) -> Result<Self> {
+        Self::for_driver(
+            case,
+            driver(if target == Target::Gpu { "gpu" } else { "pocl" })?,
+        )
+    }
+
+    pub(super) fn on(case: &Case, host: &Host) -> Result<Self> {
+        let version = host.device.driver_version()?;
+        Self::for_driver(
+            case,
+            Driver::identify(&host.platform, &version, host.target == Target::Gpu),
+        )
+    }
+
+    fn for_driver(case: &Case, own: Driver) -> Result<Self> {
+        let rewritten = rewrite_for(own, case.source.as_bytes(), &case.settings, true)?;
         let wanted = |kernel: &KernelInfo| {
             case.settings
                 .kernel
@@ -101,7 +140,14 @@ impl Subject {
                 .map(|arg| (arg.index, arg.size_index))
                 .collect(),
             status: kernel.status_index.map(|index| (index, Status::BYTES)),
+            group_size: kernel.group_size_index,
         }
+    }
+
+    /// Whether a host may launch groups of this size.
+    pub(super) fn allows(&self, launch: &Launch) -> bool {
+        let items = launch.local.iter().product::<usize>() as u64;
+        self.info().max_group_size.is_none_or(|most| items <= most)
     }
 
     /// The source of the variant for a launch on `target`.
@@ -151,6 +197,12 @@ impl Subject {
             .rewritten
             .select(self.kernel, &described)
             .map(|variant| self.rewritten.variant_source(&variant)))
+    }
+
+    /// The guard that failed though it was proven needless, if a status buffer names one.
+    pub(super) fn tripped(&self, bytes: &[u8]) -> Option<String> {
+        let status = self.rewritten.read_status(self.kernel, bytes);
+        status.tripped.map(|guard| guard.to_string())
     }
 
     /// A status buffer in the words of a case's `status` line, unless it says that all went well.

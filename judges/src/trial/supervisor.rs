@@ -1,7 +1,8 @@
 //! Starts a worker, hands it cases, and replaces it when it dies or hangs.
 
 use super::host::is_pocl;
-use super::{CHECKED, CONTROL, JUDGE, ORIGINAL, Target, VARIANT};
+use super::transcript::Transcript;
+use super::{COMPARE, CONTROL, Finding, JUDGE, ORIGINAL, Outcome, Target, has_barrier};
 use crate::case::{Case, Original};
 use clap::ValueEnum;
 use std::io::{self, BufRead, BufReader, Write};
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
+use tempfile::TempDir;
 
 /// Where Debian puts Oclgrind's driver.
 const OCLGRIND: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
@@ -24,90 +26,6 @@ const BEYOND_OCLGRIND: [&str; 7] = [
     "sincos",
 ];
 const CRASHED: &str = "it crashed";
-/// Lines of the driver's output to keep for one step. Oclgrind is stopped when it has said this much.
-const OUTPUT_LIMIT: usize = 24;
-
-/// Something that went wrong with a case.
-#[derive(Clone, Debug)]
-pub struct Finding {
-    /// The form of the program that was running.
-    pub form: String,
-    /// The position of the launch in its case.
-    pub launch: usize,
-    /// Its first line says what kind of thing happened.
-    pub message: String,
-}
-
-impl Finding {
-    /// Whether the unprotected program failed, which is no fault of the rewriter.
-    pub fn is_of_original(&self) -> bool {
-        self.form == ORIGINAL
-    }
-
-    /// Whether `other` looks like the same fault.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let gist = |finding: &Self| {
-            let error = finding
-                .message
-                .lines()
-                .find_map(|line| line.find("error").map(|at| &line[at..]));
-            let lines = [finding.message.lines().next(), error]
-                .into_iter()
-                .flatten();
-            lines
-                .flat_map(str::chars)
-                .filter(|c| !c.is_ascii_digit())
-                .collect::<String>()
-        };
-        self.form == other.form && gist(self) == gist(other)
-    }
-}
-
-impl std::fmt::Display for Finding {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            out,
-            "{}, launch {}: {}",
-            self.form,
-            self.launch,
-            self.message.replace('\n', "\n    ")
-        )
-    }
-}
-
-/// What became of a case, or of many.
-#[derive(Debug, Default)]
-pub struct Outcome {
-    /// Empty if it passed.
-    pub findings: Vec<Finding>,
-    /// Launches of the checked kernel.
-    pub checked: usize,
-    /// Launches of a variant.
-    pub variants: usize,
-    /// Launches of the unprotected program whose results were compared.
-    pub originals: usize,
-    /// Faulty launches of the unprotected program that Oclgrind reported.
-    pub controls: usize,
-    /// Cases that Oclgrind ran without its check for uninitialised values.
-    pub bounds_only: usize,
-    /// Cases that were right as rewritten, and met a known fault of the driver as they stand.
-    pub miscompiled: usize,
-    /// Cases passed over because the device lacks an extension.
-    pub unsupported: usize,
-}
-
-impl Outcome {
-    /// Adds the counts of `other`.
-    pub fn count(&mut self, other: &Self) {
-        self.checked += other.checked;
-        self.variants += other.variants;
-        self.originals += other.originals;
-        self.controls += other.controls;
-        self.miscompiled += other.miscompiled;
-        self.bounds_only += other.bounds_only;
-        self.unsupported += other.unsupported;
-    }
-}
 
 struct Worker {
     process: Child,
@@ -130,6 +48,8 @@ pub struct Supervisor {
     /// Without Oclgrind's check for uninitialised values, and with it.
     workers: [Option<Worker>; 2],
     device: String,
+    /// For the files of the driver's compiler, which a worker that dies leaves behind.
+    scratch: TempDir,
 }
 
 impl Supervisor {
@@ -145,13 +65,14 @@ impl Supervisor {
             patience,
             workers: [None, None],
             device: String::new(),
+            scratch: TempDir::new()?,
         };
         let checks = target == Target::Oclgrind;
         supervisor.workers[usize::from(checks)] = Some(supervisor.start(checks)?);
         Ok(supervisor)
     }
 
-    /// The device's name and its driver's version.
+    /// The platform's and the device's names, and the driver's version.
     pub fn device(&self) -> &str {
         &self.device
     }
@@ -173,7 +94,9 @@ impl Supervisor {
             ("POCL_KERNEL_CACHE", "0"),
             ("CUDA_CACHE_DISABLE", "1"),
             ("POCL_MAX_PTHREAD_COUNT", "2"),
+            ("POCL_CPU_MAX_CU_COUNT", "2"),
         ]);
+        command.env("POCL_CACHE_DIR", self.scratch.path());
         if self.target == Target::Oclgrind {
             command.env(
                 "OCL_ICD_VENDORS",
@@ -185,6 +108,8 @@ impl Supervisor {
                     if checks_initialisation { "1" } else { "0" },
                 ),
                 ("OCLGRIND_NUM_THREADS", "1"),
+                // The form for PoCL counts on as much as PoCL has.
+                ("OCLGRIND_LOCAL_MEM_SIZE", "4194304"),
                 ("OCLGRIND_MAX_ERRORS", "2000000000"),
             ]);
         }
@@ -222,17 +147,38 @@ impl Supervisor {
         if crashed {
             outcome = self.ask(JUDGE, case, false)?;
         }
-        // Drivers miscompile these as they stand, though not as they are rewritten.
-        let known = is_pocl(&self.device) && case.source.contains("barrier(")
-            || self.device.starts_with("NVIDIA") && case.source.contains("constant char3");
-        let only_the_original =
-            !outcome.findings.is_empty() && outcome.findings.iter().all(Finding::is_of_original);
-        if only_the_original && known {
+        outcome.bounds_only = usize::from(self.target == Target::Oclgrind && (crashed || !checks));
+        Ok(outcome)
+    }
+
+    /// Runs the unprotected program in the launches where it must give the same results. Under
+    /// Oclgrind that would only cost time: the devices compare them.
+    pub fn compare(&mut self, case: &Case) -> io::Result<Outcome> {
+        if self.target == Target::Oclgrind {
+            return Ok(Outcome::default());
+        }
+        let mut outcome = self.ask(COMPARE, case, false)?;
+        if !outcome.findings.is_empty() && self.may_miscompile(&case.source) {
             outcome.findings.clear();
             outcome.miscompiled = 1;
         }
-        outcome.bounds_only = usize::from(self.target == Target::Oclgrind && (crashed || !checks));
         Ok(outcome)
+    }
+
+    /// Whether the driver has a known fault with programs like this, as they stand.
+    fn may_miscompile(&self, source: &str) -> bool {
+        let mut queries = source
+            .split("get_")
+            .skip(1)
+            .filter_map(|call| call.split_once('('));
+        let has_run_time_dimension =
+            queries.any(|(_, dimension)| dimension.starts_with(char::is_alphabetic));
+        match self.device.as_str() {
+            pocl if is_pocl(pocl) => has_barrier(source) || has_run_time_dimension,
+            intel if intel.starts_with("Intel") => has_barrier(source),
+            nvidia if nvidia.starts_with("NVIDIA") => source.contains("constant char3"),
+            _ => false,
+        }
     }
 
     fn checks_initialisation(&self, case: &Case) -> bool {
@@ -278,7 +224,6 @@ impl Supervisor {
     }
 
     fn ask(&mut self, verb: &str, case: &Case, checks: bool) -> io::Result<Outcome> {
-        let oclgrind = self.target == Target::Oclgrind;
         // Unprotected, a program may never end.
         let patience = if verb == CONTROL {
             self.patience / 4
@@ -294,10 +239,7 @@ impl Supervisor {
             "{verb} {}\n{text}",
             text.len()
         )?;
-        let mut transcript = Transcript {
-            oclgrind,
-            ..Transcript::default()
-        };
+        let mut transcript = Transcript::new(self.target == Target::Oclgrind);
         let mut deadline = Instant::now() + patience;
         let ending = loop {
             match worker
@@ -317,7 +259,7 @@ impl Supervisor {
                     break Some(format!("{CRASHED}\n{}", worker.process.wait()?));
                 }
             }
-            if transcript.oclgrind && transcript.output.len() >= OUTPUT_LIMIT {
+            if transcript.is_full() {
                 break None;
             }
         };
@@ -327,70 +269,5 @@ impl Supervisor {
             self.workers[usize::from(checks)] = Some(worker);
         }
         Ok(outcome)
-    }
-}
-
-/// Makes an outcome of what a worker prints.
-#[derive(Default)]
-struct Transcript {
-    oclgrind: bool,
-    outcome: Outcome,
-    form: String,
-    launch: usize,
-    /// What the driver has printed during this step.
-    output: Vec<String>,
-}
-
-impl Transcript {
-    fn find(&mut self, message: String) {
-        self.outcome.findings.push(Finding {
-            form: self.form.clone(),
-            launch: self.launch,
-            message,
-        });
-    }
-
-    fn end_step(&mut self) {
-        let output = std::mem::take(&mut self.output);
-        if self.oclgrind && !output.is_empty() {
-            let kind = output[0].split(" at ").next().unwrap_or_default();
-            self.find(format!("Oclgrind: {kind}\n{}", output.join("\n")));
-            // A report says more than the wrong results that came of it.
-            self.outcome.findings.rotate_right(1);
-        }
-    }
-
-    fn hear(&mut self, line: &str) {
-        match line.split_once(' ').unwrap_or((line, "")) {
-            ("@step", rest) => {
-                self.end_step();
-                let (launch, form) = rest.split_once(' ').unwrap_or_default();
-                (self.launch, self.form) = (launch.parse().unwrap_or_default(), form.into());
-                self.outcome.checked += usize::from(form == CHECKED);
-                self.outcome.variants += usize::from(form == VARIANT);
-                self.outcome.originals += usize::from(form == ORIGINAL);
-            }
-            ("@finding", message) => self.find(message.into()),
-            ("@more", more) => self
-                .outcome
-                .findings
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.message.extend(["\n", more])),
-            ("@unsupported", _) => self.outcome.unsupported += 1,
-            // Oclgrind's compiler counts its warnings aloud, even when told to give none.
-            _ if line.ends_with(" generated.") => {}
-            _ if line.trim().is_empty() || self.output.len() >= OUTPUT_LIMIT => {}
-            _ => self.output.push(line.into()),
-        }
-    }
-
-    fn finish(mut self, ending: Option<String>) -> Outcome {
-        if let Some(ending) = ending {
-            let output = std::mem::take(&mut self.output);
-            self.find(format!("{ending}\n{}", output.join("\n")));
-        }
-        self.end_step();
-        self.outcome
     }
 }

@@ -1,19 +1,23 @@
 //! The process that talks to the driver.
 
 use super::host::{Host, Layout, Result, Results};
-use super::{CHECKED, CONTROL, ORIGINAL, REWRITING, Subject, Target, VARIANT};
-use crate::case::{Case, Contents, Launch, Original, show};
+use super::merge::merge;
+use super::{BUILDING, CHECKED, COMPARE, CONTROL, ORIGINAL, REWRITING, Subject, Target, VARIANT};
+use crate::case::{Arg, Case, Contents, Launch, Original, show};
 use opencl3::kernel::Kernel;
 use std::io::{BufRead, Read};
 
 /// Variants to build for one case. A launch that selects yet another runs as the checked kernel only.
 const VARIANT_LIMIT: usize = 6;
+/// The loop budget of a launch whose ids the device cannot count.
+const WILD_BUDGET: u64 = 1000;
 
 /// Answers requests until its input ends. Each is a line with a verb and a length, then a case.
 pub fn serve(target: Target) -> Result<()> {
     let host = Host::new(target)?;
     println!(
-        "@ready {}, {}",
+        "@ready {}, {}, {}",
+        host.platform,
         host.device.name()?,
         host.device.driver_version()?
     );
@@ -25,11 +29,12 @@ pub fn serve(target: Target) -> Result<()> {
     });
     for (verb, text) in requests {
         let case: Case = text.parse()?;
-        if let Err(error) = if verb == CONTROL {
-            control(&host, &case)
-        } else {
-            judge(&host, &case)
-        } {
+        let answer = match verb.as_str() {
+            COMPARE => run_originals(&host, &case),
+            CONTROL => control(&host, &case),
+            _ => judge(&host, &case),
+        };
+        if let Err(error) = answer {
             find(&error.to_string());
         }
         println!("\n@done");
@@ -64,9 +69,17 @@ fn original(host: &Host, case: &Case) -> Result<(Kernel, Layout)> {
         format!("#define {name} {value}\n")
     });
     let source = definitions.collect::<String>() + &case.source;
-    let kernel = host.build(&source, &Subject::new(case)?.info().name)?;
+    let kernel = host
+        .build(&source, &[Subject::new(case)?.info().name.clone()])?
+        .remove(0);
     let args = (0..kernel.num_args()?).map(|index| (index, None)).collect();
-    Ok((kernel, Layout { args, status: None }))
+    Ok((
+        kernel,
+        Layout {
+            args,
+            ..Layout::default()
+        },
+    ))
 }
 
 fn control(host: &Host, case: &Case) -> Result<()> {
@@ -81,38 +94,85 @@ fn control(host: &Host, case: &Case) -> Result<()> {
         .map(drop)
 }
 
-fn judge(host: &Host, case: &Case) -> Result<()> {
+fn is_supported(host: &Host, case: &Case) -> Result<bool> {
     let supported = host.device.extensions()?.to_lowercase();
-    if case
-        .settings
-        .extensions
-        .iter()
-        .any(|name| !supported.contains(&name.to_lowercase()))
-    {
+    let mut wanted = case.settings.extensions.iter();
+    Ok(wanted.all(|name| supported.contains(&name.to_lowercase())))
+}
+
+fn judge(host: &Host, case: &Case) -> Result<()> {
+    if !is_supported(host, case)? {
         println!("@unsupported");
         return Ok(());
     }
-    step(REWRITING, 0);
-    let subject = Subject::new(case)?;
-    step(CHECKED, 0);
-    let checked = host.build(subject.source(), &subject.info().entry)?;
-    for (position, launch) in case.launches.iter().enumerate() {
-        if position > 0 {
-            step(CHECKED, position);
-        }
-        run_rewritten(host, &subject, &checked, launch)?;
-    }
-    run_variants(host, case, &subject)?;
-    run_originals(host, case)
+    let (predicted, wild): (Vec<_>, Vec<_>) = case
+        .launches
+        .iter()
+        .enumerate()
+        .partition(|(_, launch)| host.counts_far_enough(launch));
+    run_forms(host, case, &predicted)?;
+    // With ids other than those predicted, a loop may have billions of rounds.
+    let mut bounded = case.clone();
+    bounded.settings.loop_budget = Some(WILD_BUDGET);
+    run_forms(host, &bounded, &wild)
 }
 
-/// Under Oclgrind the originals would only cost time: the devices compare them.
+/// Runs each of `launches`, given with its position, as the checked kernel and as its variant.
+fn run_forms(host: &Host, case: &Case, launches: &[(usize, &Launch)]) -> Result<()> {
+    let Some(&(first, _)) = launches.first() else {
+        return Ok(());
+    };
+    step(REWRITING, first);
+    let subject = Subject::on(case, host)?;
+    let mut sources = vec![subject.source().to_owned()];
+    // Each is a position in `sources`, and a launch with its position.
+    let mut runs = Vec::new();
+    for &(position, launch) in launches {
+        if !subject.allows(launch) {
+            println!("@oversized");
+            continue;
+        }
+        runs.push((0, position, launch));
+        let Some(variant) = subject.variant(launch, host.target)? else {
+            continue;
+        };
+        let known = sources.iter().position(|known| *known == variant);
+        match known {
+            Some(0) => {}
+            Some(form) => runs.push((form, position, launch)),
+            None if sources.len() > VARIANT_LIMIT => {}
+            None => {
+                runs.push((sources.len(), position, launch));
+                sources.push(variant);
+            }
+        }
+    }
+    step(BUILDING, first);
+    let kernels = build(host, &sources, &subject.info().entry)?;
+    runs.sort_by_key(|&(form, ..)| form);
+    for (form, position, launch) in runs {
+        step(if form == 0 { CHECKED } else { VARIANT }, position);
+        run_rewritten(host, &subject, &kernels[form], launch)?;
+    }
+    Ok(())
+}
+
+/// The kernel `entry` of each source.
+fn build(host: &Host, sources: &[String], entry: &str) -> Result<Vec<Kernel>> {
+    let (merged, entries) = merge(sources, entry);
+    host.build(&merged, &entries).or_else(|_| {
+        // Together they may pass a limit of the device. If one is at fault, it fails alone too.
+        let alone = |source: &String| Ok(host.build(source, &[entry.into()])?.remove(0));
+        sources.iter().map(alone).collect()
+    })
+}
+
 fn run_originals(host: &Host, case: &Case) -> Result<()> {
     let mut unprotected = None;
     for (position, launch) in case.launches.iter().enumerate() {
         if launch.original == Original::Same
-            && host.target != Target::Oclgrind
             && host.counts_far_enough(launch)
+            && is_supported(host, case)?
         {
             step(ORIGINAL, position);
             let (kernel, layout) = match &unprotected {
@@ -125,35 +185,16 @@ fn run_originals(host: &Host, case: &Case) -> Result<()> {
     Ok(())
 }
 
-fn run_variants(host: &Host, case: &Case, subject: &Subject) -> Result<()> {
-    let mut built: Vec<(String, Kernel)> = Vec::new();
-    for (position, launch) in case.launches.iter().enumerate() {
-        let Some(source) = subject.variant(launch, host.target)? else {
-            continue;
-        };
-
-        let known = built.iter().position(|(known, _)| *known == source);
-        if known.is_none() && built.len() == VARIANT_LIMIT {
-            continue;
-        }
-        step(VARIANT, position);
-        if known.is_none() {
-            let kernel = host.build(&source, &subject.info().entry)?;
-            built.push((source, kernel));
-        }
-        run_rewritten(
-            host,
-            subject,
-            &built[known.unwrap_or(built.len() - 1)].1,
-            launch,
-        )?;
-    }
-    Ok(())
-}
-
 fn run_rewritten(host: &Host, subject: &Subject, kernel: &Kernel, launch: &Launch) -> Result<()> {
     let results = host.run(kernel, &subject.layout(), launch)?;
     compare(host, launch, &results);
+    if let Some(guard) = results
+        .status
+        .as_deref()
+        .and_then(|bytes| subject.tripped(bytes))
+    {
+        find(&format!("a guard that was proven needless failed\n{guard}"));
+    }
     let status = results.status.and_then(|bytes| subject.status(&bytes));
     if status != launch.status
         && launch.status.as_deref() != Some("?")
@@ -175,6 +216,14 @@ fn compare(host: &Host, launch: &Launch, results: &Results) {
     }
     if !host.counts_far_enough(launch) {
         return;
+    }
+    if launch
+        .args
+        .iter()
+        .filter_map(Arg::contents)
+        .any(Contents::must_change)
+    {
+        println!("\n@compared");
     }
     for (index, (arg, found)) in launch.args.iter().zip(&results.contents).enumerate() {
         if let (Some(contents), Some(found)) = (arg.contents(), found)

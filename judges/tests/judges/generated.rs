@@ -5,12 +5,6 @@ use webcl_judges::case::Case;
 use webcl_judges::generate::{Family, generate};
 
 #[test]
-fn give_the_promised_results_on_the_cpu() {
-    let [checked, variants, originals, _] = passes("--seed 1 --count 24", &[]);
-    assert!(checked >= 24 && variants > 0 && originals > 0);
-}
-
-#[test]
 fn draw_no_report_from_oclgrind() {
     let [checked, variants, _, reported] = passes("--oclgrind --seed 2 --count 64", &[]);
     assert!(checked >= 64 && variants > 0 && reported > 0);
@@ -18,7 +12,7 @@ fn draw_no_report_from_oclgrind() {
 
 #[test]
 fn depend_on_the_seed_alone_and_survive_printing() {
-    for number in 0..8 {
+    for number in 0..10 {
         let case = generate(7, number, Family::of(number));
         assert_eq!(case, generate(7, number, Family::of(number)));
         assert_ne!(case.source, generate(8, number, Family::of(number)).source);
@@ -27,6 +21,16 @@ fn depend_on_the_seed_alone_and_survive_printing() {
             case.to_string()
         );
     }
+}
+
+#[test]
+fn have_real_group_sizes_and_doubles() {
+    let cases: Vec<Case> = (0..30)
+        .map(|number| generate(5, number, Family::Ordinary))
+        .collect();
+    let launches = || cases.iter().flat_map(|case| &case.launches);
+    assert!(launches().any(|launch| launch.local.iter().product::<usize>() == 256));
+    assert!(cases.iter().any(|case| case.source.contains("double")));
 }
 
 /// A generator whose results were mostly unspecified would pass anything.

@@ -1,6 +1,8 @@
 //! The judges, at the size that CI can afford. docs/evidence.md has the long runs.
 
 mod audit;
+mod barriers;
+mod cpu;
 mod generated;
 mod refusals;
 mod sabotage;
@@ -22,7 +24,7 @@ fn files(directory: impl AsRef<Path>) -> Vec<PathBuf> {
 }
 
 fn written_cases() -> Vec<PathBuf> {
-    ["promises", "traps", "faults", "options"]
+    ["promises", "traps", "faults", "drivers", "options"]
         .iter()
         .flat_map(|kind| files(format!("cases/{kind}")))
         .collect()

@@ -1,33 +1,8 @@
 //! The cases in `cases/`, whose values were worked out from the promises.
 
-use crate::{files, passes, written_cases};
+use crate::{passes, written_cases};
 use webcl_judges::case::{Case, Original};
 use webcl_judges::reference::Reference;
-
-fn hold_on_the_cpu(directory: &str) {
-    let [checked, variants, originals, _] = passes("", &files(directory));
-    assert!(checked > 0 && variants > 0 && originals > 0);
-}
-
-#[test]
-fn promises() {
-    hold_on_the_cpu("cases/promises");
-}
-
-#[test]
-fn traps() {
-    hold_on_the_cpu("cases/traps");
-}
-
-#[test]
-fn faults_that_users_met() {
-    hold_on_the_cpu("cases/faults");
-}
-
-#[test]
-fn fault_reports_and_loop_budgets() {
-    hold_on_the_cpu("cases/options");
-}
 
 #[test]
 fn oclgrind_reports_the_originals_only() {
@@ -75,6 +50,20 @@ fn the_interpreter_agrees() {
         }
     }
     assert!(compared >= 40, "only {compared} launches were compared");
+}
+
+#[test]
+fn the_interpreter_knows_an_array_in_parentheses() {
+    let case: Case =
+        "kernel void k(global int (*rows)[2]) { (&(*(rows + 1)))[0][1] = sizeof((*rows)); }
+//: launch original=same
+//: int[] 0*4 -> 0 0 0 8"
+            .parse()
+            .unwrap();
+    let prediction = Reference::new(&case.source)
+        .unwrap()
+        .predict(&case.launches[0]);
+    assert_eq!(prediction.unwrap().launch, case.launches[0]);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! The cases that a command names.
 
-use crate::{Command, Result};
+use crate::{Command, Forms, Result};
+use clap::ValueEnum;
 use std::path::Path;
-use webcl_judges::case::{Case, Settings};
+use webcl_judges::case::{Case, Form, Settings};
 use webcl_judges::generate::{Family, generate};
 use webcl_judges::improvise;
+use webcl_judges::trial::Target;
 
 pub struct Cases<'c> {
     command: &'c Command,
@@ -13,6 +15,19 @@ pub struct Cases<'c> {
 }
 
 impl Command {
+    /// Overrides the settings of a case with those of the command.
+    fn apply(&self, settings: &mut Settings) {
+        settings.without = self.without.clone().or(settings.without.take());
+        settings.driver = self.driver.clone().or(settings.driver.take());
+        settings.tripwires |= self.tripwires;
+        settings.form = match self.form {
+            Some(Forms::Shim) => Form::Shim,
+            Some(Forms::Named) => Form::Named,
+            Some(Forms::Unknown) => Form::Unknown,
+            Some(Forms::All) | None => settings.form,
+        };
+    }
+
     /// The contents of a file, and the settings that it and the command ask for.
     pub fn read(&self, path: &Path) -> Result<(Vec<u8>, Case)> {
         let bytes = std::fs::read(path)?;
@@ -26,13 +41,13 @@ impl Command {
             .extensions
             .extend(extensions.into_iter().chain(self.enable.clone()));
         case.settings.defines.extend(defines);
-        case.settings.without = self.without.clone().or(case.settings.without);
+        self.apply(&mut case.settings);
         Ok((bytes, case))
     }
 
     fn cases_in(&self, path: &Path) -> Result<Vec<Case>> {
         let (bytes, case) = self.read(path)?;
-        if self.improvise {
+        if self.improvise || self.no_barriers && case.launches.is_empty() {
             Ok(improvise::cases(&bytes, &case.settings)?)
         } else if case.launches.is_empty() {
             Err("there is no `//: launch`; --improvise makes some up".into())
@@ -69,24 +84,33 @@ impl<'c> Cases<'c> {
         }
     }
 
-    /// The name and the case at a position in the run.
-    pub fn get(&self, position: u64) -> (String, Case) {
-        let Command {
-            seed,
-            first,
-            family,
-            without,
-            ..
-        } = self.command;
-        self.read
+    /// The case at a position in the run, in each form that is to be judged, with its name.
+    pub fn get(&self, position: u64) -> Vec<(String, Case)> {
+        let command = self.command;
+        let number = command.first + position;
+        let (name, mut case) = self
+            .read
             .get(position as usize)
             .cloned()
             .unwrap_or_else(|| {
-                let number = first + position;
-                let family = family.unwrap_or(Family::of(number));
-                let mut case = generate(*seed, number, family);
-                case.settings.without.clone_from(without);
+                let (seed, family) = (command.seed, command.family.unwrap_or(Family::of(number)));
+                let mut case = generate(seed, number, family);
+                command.apply(&mut case.settings);
                 (format!("{family:?}-{seed}-{number}").to_lowercase(), case)
-            })
+            });
+        // Oclgrind sees what a real driver hides, so it takes turns with their forms.
+        if command.target() == Target::Oclgrind && case.settings.driver.is_none() {
+            let turn = [Some("pocl"), None, Some("gpu")][number as usize % 3];
+            case.settings.driver = turn.map(String::from);
+        }
+        let Some(Forms::All) = command.form else {
+            return vec![(name, case)];
+        };
+        let in_form = |&form: &Form| {
+            let mut case = case.clone();
+            case.settings.form = form;
+            (format!("{name}-{form}"), case)
+        };
+        Form::value_variants().iter().map(in_form).collect()
     }
 }

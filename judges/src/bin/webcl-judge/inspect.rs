@@ -11,12 +11,16 @@ use webcl_judges::trial::Subject;
 impl Command {
     pub fn print(&self, what: Print) -> Result<()> {
         let (cases, mut out) = (Cases::new(self)?, std::io::stdout().lock());
-        for (name, case) in (0..cases.count()).map(|position| cases.get(position)) {
+        for (name, case) in (0..cases.count()).flat_map(|position| cases.get(position)) {
             match what {
                 Print::Case => writeln!(out, "{case}// {name}\n")?,
-                Print::Checked => writeln!(out, "// {name}\n{}", Subject::new(&case)?.source())?,
+                Print::Checked => writeln!(
+                    out,
+                    "// {name}\n{}",
+                    Subject::without_device(&case, self.target())?.source()
+                )?,
                 Print::Variants => {
-                    let subject = Subject::new(&case)?;
+                    let subject = Subject::without_device(&case, self.target())?;
                     for (position, launch) in case.launches.iter().enumerate() {
                         if let Some(source) = subject.variant(launch, self.target())? {
                             writeln!(out, "// {name}, launch {position}\n{source}")?;
@@ -74,7 +78,7 @@ impl Command {
         }
         if self.files.is_empty() {
             let cases = Cases::new(self)?;
-            for (name, case) in (0..cases.count()).map(|position| cases.get(position)) {
+            for (name, case) in (0..cases.count()).flat_map(|position| cases.get(position)) {
                 report(&name, self.audit_case(case.source.as_bytes(), &case));
             }
         }

@@ -1,5 +1,6 @@
 //! `webcl-judge`: runs generated or written cases on a device, or audits what is emitted for them.
 
+mod barriers;
 mod cases;
 mod inspect;
 mod run;
@@ -39,6 +40,16 @@ struct Command {
     /// Short for `--device oclgrind`
     #[arg(long, conflicts_with = "device")]
     oclgrind: bool,
+    /// The form to judge [default: the one that a file names, or `shim`; for generated programs,
+    /// `shim` or `named`]
+    #[arg(long)]
+    form: Option<Forms>,
+    /// Judge the form for this driver, such as `pocl` or `gpu`, and not for the device's own
+    #[arg(long, value_name = "NAME")]
+    driver: Option<String>,
+    /// Keep the proven guards as tripwires in every program
+    #[arg(long)]
+    tripwires: bool,
     /// Seconds after which one build and launch counts as hung
     #[arg(long, default_value_t = 120, value_name = "SECONDS")]
     timeout: u64,
@@ -57,6 +68,9 @@ struct Command {
     /// Audit the emitted source with lang-c, and run nothing
     #[arg(long, conflicts_with = "print")]
     audit: bool,
+    /// Check that no source has a barrier, with or without fault reports and a loop budget, and run nothing
+    #[arg(long, conflicts_with_all = ["print", "audit"])]
+    no_barriers: bool,
     /// The files are plain programs: make up launches for each of their kernels
     #[arg(long, requires = "files")]
     improvise: bool,
@@ -77,6 +91,18 @@ enum Print {
     Variants,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Forms {
+    /// What the shim launches
+    Shim,
+    /// What a host gets that only names its driver
+    Named,
+    /// What a host gets that does not
+    Unknown,
+    /// Each of the three
+    All,
+}
+
 impl Command {
     fn target(&self) -> Target {
         if self.oclgrind {
@@ -92,6 +118,7 @@ fn main() -> ExitCode {
     let passed = match command.print {
         _ if command.worker => trial::serve(command.target()).map(|()| true),
         _ if command.audit => command.audit(),
+        _ if command.no_barriers => command.find_no_barriers(),
         Some(what) => command.print(what).map(|()| true),
         None => command.judge(),
     };

@@ -11,8 +11,8 @@ use webcl_judges::trial::{Outcome, Supervisor};
 
 /// Failing programs that are cut down; the rest are given as they are.
 const SHRINK_LIMIT: usize = 8;
-/// Under Oclgrind, one generated program in so many is also run unprotected.
-const CONTROL_EVERY: u64 = 9;
+/// One generated program in so many is also run unprotected, as a check on the judges themselves.
+const UNPROTECTED_EVERY: u64 = 7;
 
 #[derive(Default)]
 struct Totals {
@@ -22,7 +22,45 @@ struct Totals {
     device: String,
 }
 
+impl Totals {
+    /// Counts a case, and returns how many have failed.
+    fn count(&mut self, outcome: &Outcome, start: Instant) -> usize {
+        self.outcome.count(outcome);
+        self.cases += 1;
+        self.failed += usize::from(!outcome.findings.is_empty());
+        if self.cases.is_multiple_of(250) {
+            eprintln!(
+                "{} cases, {} failed, {:.0?}",
+                self.cases,
+                self.failed,
+                start.elapsed()
+            );
+        }
+        self.failed
+    }
+}
+
 impl Command {
+    /// Judges a case. It also runs unprotected if it `is_sampled`, or if it fails.
+    fn try_case(
+        &self,
+        supervisor: &mut Supervisor,
+        case: &Case,
+        is_sampled: bool,
+    ) -> Result<Outcome> {
+        let mut outcome = supervisor.judge(case)?;
+        if is_sampled || !outcome.findings.is_empty() {
+            outcome.add(supervisor.compare(case)?);
+        }
+        if is_sampled {
+            let mut control = supervisor.control(case)?;
+            // Nothing says that a made-up launch is faulty.
+            control.findings.retain(|_| !self.improvise);
+            outcome.add(control);
+        }
+        Ok(outcome)
+    }
+
     /// Takes cases from `next` until there are none.
     fn work(
         &self,
@@ -46,38 +84,19 @@ impl Command {
             if position >= cases.count() {
                 break;
             }
-            let (name, case) = cases.get(position);
-            let mut outcome = supervisor.judge(&case)?;
-            if !self.files.is_empty() || (self.first + position).is_multiple_of(CONTROL_EVERY) {
-                let control = supervisor.control(&case)?;
-                outcome.count(&control);
-                // Nothing says that a made-up launch is faulty.
-                outcome
-                    .findings
-                    .extend(control.findings.into_iter().filter(|_| !self.improvise));
+            let is_sampled =
+                !self.files.is_empty() || (self.first + position).is_multiple_of(UNPROTECTED_EVERY);
+            for (form, (name, case)) in cases.get(position).into_iter().enumerate() {
+                let outcome = self.try_case(&mut supervisor, &case, is_sampled && form == 0)?;
+                let failed = totals().count(&outcome, start);
+                self.report(
+                    &mut supervisor,
+                    &name,
+                    case,
+                    &outcome,
+                    failed <= SHRINK_LIMIT,
+                )?;
             }
-            let failed = {
-                let mut totals = totals();
-                totals.outcome.count(&outcome);
-                totals.cases += 1;
-                totals.failed += usize::from(!outcome.findings.is_empty());
-                if totals.cases % 250 == 0 {
-                    eprintln!(
-                        "{} cases, {} failed, {:.0?}",
-                        totals.cases,
-                        totals.failed,
-                        start.elapsed()
-                    );
-                }
-                totals.failed
-            };
-            self.report(
-                &mut supervisor,
-                &name,
-                case,
-                &outcome,
-                failed <= SHRINK_LIMIT,
-            )?;
         }
         Ok(())
     }
@@ -98,10 +117,11 @@ impl Command {
             return Ok(());
         };
         let original_too = of_rewritten.is_some()
-            && outcome
-                .findings
-                .iter()
-                .any(|finding| finding.is_of_original());
+            && (outcome.miscompiled > 0
+                || outcome
+                    .findings
+                    .iter()
+                    .any(|finding| finding.is_of_original()));
         let note = if original_too {
             " (the original fails too)"
         } else {
@@ -172,6 +192,8 @@ impl Command {
             checked,
             variants,
             originals,
+            compared,
+            oversized,
             controls,
             unsupported,
             bounds_only,
@@ -181,15 +203,22 @@ impl Command {
         println!(
             "launches: {checked} checked, {variants} of variants, {originals} unprotected and compared, {controls} unprotected and reported"
         );
+        println!(
+            "{compared} of the {} rewritten launches compared a value that the kernel must write",
+            checked + variants
+        );
+        if oversized > 0 {
+            println!(
+                "{oversized} launches were not run, as their groups are larger than the kernel allows"
+            );
+        }
         if bounds_only > 0 {
             println!(
                 "{bounds_only} cases were beyond Oclgrind's check for uninitialised values, and ran without it"
             );
         }
         if miscompiled > 0 {
-            println!(
-                "{miscompiled} cases were right as rewritten, but the driver miscompiled the original"
-            );
+            println!("{miscompiled} unprotected programs met a known fault of the driver");
         }
         if unsupported > 0 {
             println!("{unsupported} cases were not run, as the device lacks their extension");

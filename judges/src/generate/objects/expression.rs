@@ -331,10 +331,10 @@ impl Writer<'_> {
 
     fn number(&mut self, scalar: Scalar) -> String {
         let number = self.dice.between(1, 120);
-        if scalar == Scalar::Float {
-            format!("{}.5f", number % 20 + 1)
-        } else {
-            number.to_string()
+        match scalar {
+            Scalar::Float => format!("{}.5f", number % 20 + 1),
+            Scalar::Double => format!("{}.25", number << 24),
+            _ => number.to_string(),
         }
     }
 

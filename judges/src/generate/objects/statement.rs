@@ -11,12 +11,10 @@ fn is_assignable(place: &Place) -> bool {
 
 /// The bits of the scalar or vector `name` as one integer.
 fn digest(name: &str, ty: &Type) -> String {
-    let bits = |lane: String| {
-        if ty.element() == Scalar::Float {
-            format!("as_uint({lane})")
-        } else {
-            lane
-        }
+    let bits = |lane: String| match ty.element() {
+        Scalar::Float => format!("as_uint({lane})"),
+        Scalar::Double => format!("as_ulong({lane})"),
+        _ => lane,
     };
     if ty.lanes() == 1 {
         return bits(name.into());

@@ -59,9 +59,11 @@ impl Writer<'_> {
 
     pub(super) fn number_type(&mut self) -> Type {
         let names = match self.dice.percent(60) {
-            true => "int | int | int | uint | char | uchar | short | ushort | long | ulong | float",
+            true => {
+                "int | int | int | uint | char | uchar | short | ushort | long | ulong | float | double"
+            }
             false => {
-                "int2 | int3 | int4 | uint4 | uchar4 | char3 | short8 | float4 | float3 | long2 | uchar16"
+                "int2 | int3 | int4 | uint4 | uchar4 | char3 | short8 | float4 | float3 | long2 | uchar16 | double2"
             }
         };
         Type::named(self.dice.word(names)).expect("these are types")

@@ -5,6 +5,7 @@
 //! buffer exactly big enough, and one element short. A wrong proof shows as a stray access.
 
 mod index;
+mod probes;
 mod statement;
 
 use super::{Dice, Text, grid, parsed, table, value};
@@ -53,13 +54,20 @@ struct Writer<'d> {
     /// One loop or test, one simple index and many launches: the analysis proves much of such a
     /// program, so a flaw in it has the best chance to show.
     plain: bool,
+    /// All launches have a global offset, or none has: PoCL compiles a kernel once for each kind.
+    has_offsets: bool,
     /// The types of the scalar parameters `n`, `m`, `u` and `w`.
     scalars: [Scalar; 4],
 }
 
 pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
-    let plain = dice.percent(50);
-    let buffers: Vec<Buffer> = (0..if plain { 1 } else { dice.between(1, 2) })
+    let plain = dice.percent(60);
+    let probes = if plain && dice.percent(50) { 3 } else { 0 };
+    let buffers: Vec<Buffer> = (0..if plain {
+        probes.max(1)
+    } else {
+        dice.between(1, 2)
+    })
         .map(|number| {
             let written = dice.percent(50);
             let (element, lanes) = dice.pick(&[
@@ -92,6 +100,7 @@ pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
     };
     let (text, helpers) = (Text::default(), Text::default());
     let mut writer = Writer {
+        has_offsets: dice.percent(35),
         dice,
         text,
         helpers,
@@ -101,14 +110,14 @@ pub fn program(dice: &mut Dice) -> (String, Vec<Launch>) {
         plain,
         scalars,
     };
-    writer.kernel(&buffers);
+    writer.kernel(&buffers, probes > 0);
     let source = writer.helpers.text.clone() + &writer.text.text;
     let launches = writer.launches(&source, &buffers, local);
     (source, launches)
 }
 
 impl Writer<'_> {
-    fn kernel(&mut self, buffers: &[Buffer]) {
+    fn kernel(&mut self, buffers: &[Buffer], has_probes: bool) {
         let scalars = ["n", "m", "u", "w"].into_iter().zip(self.scalars);
         self.terms = scalars
             .map(|(name, scalar)| Term::new(name, scalar))
@@ -138,7 +147,9 @@ impl Writer<'_> {
         }
         for buffer in buffers {
             let depth = self.dice.between(1, 3);
-            if self.plain {
+            if has_probes {
+                self.probe(buffer)
+            } else if self.plain {
                 self.approach_plainly(buffer)
             } else {
                 self.approach(buffer, depth)
@@ -208,7 +219,7 @@ impl Writer<'_> {
                 .buffer(buffer.element, ROOMY * buffer.element_size())
         }));
         let mut launch = grid(&groups, local, args);
-        if self.dice.percent(30) {
+        if self.has_offsets {
             let far = [(1 << 31) - 20, (1 << 31) - 2, (1 << 32) - 2, 1 << 32, 254];
             launch.offset[0] = if extreme && self.dice.percent(50) {
                 self.dice.pick(&far)
@@ -225,7 +236,7 @@ impl Writer<'_> {
         let reference = parsed(source);
         let (mut straying, mut fitting) = (Vec::new(), Vec::new());
         let mut reached = false;
-        for attempt in 0..if self.plain { 30 } else { 9 } {
+        for attempt in 0..if self.plain { 30 / buffers.len() } else { 9 } {
             let roomy = self.candidate(buffers, local, attempt % 3 != 0);
             let Ok(prediction) = reference.predict(&roomy) else {
                 continue;

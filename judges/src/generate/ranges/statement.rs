@@ -10,7 +10,7 @@ const COUNTERS: [Scalar; 9] = {
 };
 
 impl Writer<'_> {
-    fn name(&mut self, prefix: char) -> String {
+    pub(super) fn name(&mut self, prefix: char) -> String {
         self.names += 1;
         format!("{prefix}{}", self.names)
     }
@@ -490,7 +490,7 @@ impl Writer<'_> {
 }
 
 /// Reads or writes `place`. All writes store one value, so that they cannot race.
-fn touch(buffer: &Buffer, place: &str) -> String {
+pub(super) fn touch(buffer: &Buffer, place: &str) -> String {
     match (buffer.written, buffer.lanes) {
         (true, _) => format!("{place} = -1;"),
         (false, 1) => format!("s = s * 3 + {place};"),

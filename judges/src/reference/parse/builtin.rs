@@ -8,6 +8,9 @@ use crate::scalar::Scalar;
 
 /// The result and parameter types of the overload of `name` for `args`.
 fn signature(name: &str, args: &[Type]) -> Option<(Type, Vec<Type>)> {
+    if name == "get_work_dim" {
+        return Some((Type::Scalar(Scalar::UInt), Vec::new()));
+    }
     let first = args.first()?.clone();
     let last = args.last()?.clone();
     let alike =

@@ -33,11 +33,24 @@ fn operator(token: &str) -> Option<(u8, Option<Op>)> {
     Some((level, Some(op)))
 }
 
-fn number(token: &str) -> Option<Expr> {
+/// Without `doubles`, a constant without a suffix is a `float` too.
+fn number(token: &str, doubles: bool) -> Option<Expr> {
     let hex = token.strip_prefix("0x");
     if hex.is_none() && token.contains('.') {
-        let value: f32 = token.trim_end_matches('f').parse().ok()?;
-        return Some(constant(Scalar::Float, value.to_bits().into()));
+        return Some(match token.strip_suffix('f') {
+            None if doubles => {
+                constant(Scalar::Double, token.parse::<f64>().ok()?.to_bits().into())
+            }
+            digits => constant(
+                Scalar::Float,
+                digits
+                    .unwrap_or(token)
+                    .parse::<f32>()
+                    .ok()?
+                    .to_bits()
+                    .into(),
+            ),
+        });
     }
     let digits = hex.unwrap_or(token).trim_end_matches(['u', 'U', 'l', 'L']);
     let value = i128::from_str_radix(digits, if hex.is_some() { 16 } else { 10 }).ok()?;
@@ -197,14 +210,17 @@ impl Parser<'_> {
         if token == "(" {
             let inner = self.expression()?;
             self.expect(")")?;
-            // Only `sizeof` and `&` could tell an array in parentheses from its pointer.
-            return Ok(inner);
+            // An array in parentheses is still an array, as `sizeof` and `&` can tell.
+            return Ok(match inner.kind {
+                Kind::Address(array) if array.ty.decays_to(&inner.ty) => *array,
+                _ => inner,
+            });
         }
         if token.starts_with('"') {
             return Ok(self.string(token.trim_matches('"')));
         }
         if token.starts_with(|c: char| c.is_ascii_digit()) {
-            return number(token).ok_or_else(|| "a malformed number".into());
+            return number(token, self.doubles).ok_or_else(|| "a malformed number".into());
         }
         let name = self.look_up(token).cloned();
         if let Some(Name::Variable(id)) = name {

@@ -16,12 +16,19 @@ pub fn program(source: &str) -> Parsed<Program> {
     let mut parser = Parser {
         tokens: tokens(source),
         scopes: vec![Scope::default()],
+        doubles: source.contains("cl_khr_fp64"),
         ..Parser::default()
     };
     let mut kernel = None;
     while !parser.peek().is_empty() {
         if parser.eat("kernel") {
             kernel = Some(parser.program.functions.len());
+            // The launch has the size that `reqd_work_group_size` asks for.
+            if parser.eat("__attribute__") {
+                while !matches!(parser.peek(), "void" | "") {
+                    parser.next();
+                }
+            }
         }
         parser.external().map_err(|why| {
             let near =
@@ -85,6 +92,8 @@ struct Parser<'s> {
     program: Program,
     /// The result type of the function being parsed.
     result: Option<Type>,
+    /// The program enables `double`.
+    doubles: bool,
 }
 
 impl<'s> Parser<'s> {

@@ -25,7 +25,7 @@ pub fn truth(value: &Value, ty: &Type) -> Option<bool> {
         Value::Pointer(pointer) => pointer
             .near_offset()
             .map(|offset| pointer.object.is_some() || offset != 0),
-        _ if ty.element() == Scalar::Float => value.float().map(|x| x != 0.0),
+        _ if !ty.element().is_integer() => value.real(ty.element()).map(|x| x != 0.0),
         _ => value.bits().map(|bits| bits != 0),
     }
 }
@@ -92,16 +92,15 @@ impl Memory {
 
     pub fn scalars(&mut self, op: Op, scalar: Scalar, left: &Value, right: &Value) -> Value {
         if !scalar.is_integer() {
-            let operands = left
-                .float()
-                .map(f64::from)
-                .zip(right.float().map(f64::from));
+            let operands = left.real(scalar).zip(right.real(scalar));
             // A sum that is exact as a double may have lost nothing, or all of one operand.
             let sum = |a: f64, b: f64| Some(a + b).filter(|sum| sum - a == b && sum - b == a);
+            let product = |a: f64, b: f64| Some(a * b).filter(|p| a.mul_add(b, -p) == 0.0);
+            let exact = |value| Value::from_exact(scalar, value);
             return match op {
-                Op::Add => Value::from_exact(operands.and_then(|(a, b)| sum(a, b))),
-                Op::Sub => Value::from_exact(operands.and_then(|(a, b)| sum(a, -b))),
-                Op::Mul => Value::from_exact(operands.map(|(a, b)| a * b)),
+                Op::Add => exact(operands.and_then(|(a, b)| sum(a, b))),
+                Op::Sub => exact(operands.and_then(|(a, b)| sum(a, -b))),
+                Op::Mul => exact(operands.and_then(|(a, b)| product(a, b))),
                 _ if op.compares() => compare(op, operands.and_then(|(a, b)| a.partial_cmp(&b))),
                 _ => Value::Unknown,
             };
@@ -233,6 +232,7 @@ impl Memory {
         match (from.is_integer(), to.is_integer()) {
             (true, true) => Value::from_integer(to, value.integer(from)),
             (true, false) => Value::from_exact(
+                to,
                 value
                     .integer(from)
                     .filter(|n| n.abs() < NEAR)
@@ -241,7 +241,7 @@ impl Memory {
             (false, true) => {
                 let (least, greatest) = to.range();
                 let whole = value
-                    .float()
+                    .real(from)
                     .map(|x| x as i128)
                     .filter(|n| (least..=greatest).contains(n));
                 if whole.is_none() {
@@ -249,7 +249,8 @@ impl Memory {
                 }
                 Value::from_integer(to, whole)
             }
-            (false, false) => Value::Unknown,
+            (false, false) if from.min(to) == Scalar::Half => Value::Unknown,
+            (false, false) => Value::from_exact(to, value.real(from)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The built-in functions that touch no memory.
 
 use super::value::Value;
-use super::{Machine, Mask, Values, items_of};
+use super::{Machine, Mask, Values};
 use crate::reference::tree::{Expr, Op};
 use crate::reference::types::Type;
 use crate::scalar::Scalar;
@@ -60,8 +60,9 @@ impl Machine<'_> {
             if mask != self.everyone() {
                 self.memory.conduct.go_astray();
             }
-            let fences =
-                items_of(mask).fold(3, |all, item| all & values[0][item].bits().unwrap_or(0));
+            let fences = mask
+                .items()
+                .fold(3, |all, item| all & values[0][item].bits().unwrap_or(0));
             self.memory.phases[0] += (fences & 1) as u32;
             self.memory.phases[1] += (fences >> 1) as u32;
         }
@@ -88,9 +89,11 @@ impl Machine<'_> {
         } = *call;
         if types.iter().any(|ty| !ty.is_arithmetic()) {
             self.pointer_builtin(call)
+        } else if name == "get_work_dim" {
+            Value::Bits(self.launch.global.len() as u64)
         } else if name.starts_with("get_") {
             args[0].bits().map_or(Value::Unknown, |dimension| {
-                self.work_item(name, dimension as usize, call.item)
+                self.work_item(name, dimension as u32 as usize, call.item)
             })
         } else if name.starts_with("as_") {
             let bytes = self.memory.encode(args[0], types[0]);
@@ -101,7 +104,7 @@ impl Machine<'_> {
                 if from.is_integer() {
                     lane.integer(from)
                 } else {
-                    lane.float().map(|x| x as i128)
+                    lane.real(from).map(|x| x as i128)
                 }
             };
             let saturated = |lane| {
@@ -144,17 +147,12 @@ impl Machine<'_> {
         if dimension >= launch.global.len() {
             return Value::Bits((name.ends_with("_size") || name == "get_num_groups").into());
         }
-        let groups: Vec<usize> = launch
-            .global
-            .iter()
-            .zip(&launch.local)
-            .map(|(all, one)| all / one)
-            .collect();
-        let digit = |number: usize, radices: &[usize]| {
-            number / radices[..dimension].iter().product::<usize>() % radices[dimension]
+        let groups = |dimension: usize| launch.global[dimension] / launch.local[dimension];
+        let digit = |number: usize, radix: &dyn Fn(usize) -> usize| {
+            number / (0..dimension).map(radix).product::<usize>() % radix(dimension)
         };
         let (local_id, group_id) = (
-            digit(item, &launch.local),
+            digit(item, &|dimension| launch.local[dimension]),
             digit(self.memory.group, &groups),
         );
         let plain = |n: usize| Value::Bits(n as u64);
@@ -172,7 +170,7 @@ impl Machine<'_> {
             "get_group_id" => plain(group_id),
             "get_global_size" => plain(launch.global[dimension]),
             "get_local_size" => plain(launch.local[dimension]),
-            "get_num_groups" => plain(groups[dimension]),
+            "get_num_groups" => plain(groups(dimension)),
             _ => plain(launch.offset[dimension]),
         }
     }

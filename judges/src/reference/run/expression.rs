@@ -3,14 +3,21 @@
 use super::value::Value;
 use super::{Machine, Mask, Ran, Values};
 use crate::reference::tree::{Expr, Kind};
-use crate::reference::types::Type;
+use crate::reference::types::{Space, Type};
 
 impl Machine<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr, mask: Mask) -> Ran<Values> {
-        if mask == 0 {
+        if mask.is_empty() {
             return Ok(vec![Value::Unknown; self.items]);
         }
         self.spend(mask)?;
+        // Most expressions are such, and need none of the care that an access takes.
+        if let Kind::Variable(id) = expr.kind
+            && self.program.variables[id].space == Space::Private
+            && matches!(expr.ty, Type::Scalar(_))
+        {
+            return Ok(self.each(mask, |m, item| m.memory.whole(m.home(id, item), &expr.ty)));
+        }
         if expr.space(self.program).is_some() {
             let places = self.places(expr, mask)?;
             return Ok(self.each(mask, |m, item| m.load(&places[item])));
@@ -69,18 +76,18 @@ impl Machine<'_> {
                 let holds = if *and {
                     self.test(right, first)?
                 } else {
-                    first | self.test(right, mask & !first)?
+                    first | self.test(right, mask - first)?
                 };
-                self.each(mask, |_, item| Value::Bits(holds >> item & 1))
+                self.each(mask, |_, item| Value::Bits(holds.has(item).into()))
             }
             Kind::Conditional(test, then, otherwise) => {
                 let taken = self.test(test, mask)?;
                 let arms = [
                     self.evaluate(then, taken)?,
-                    self.evaluate(otherwise, mask & !taken)?,
+                    self.evaluate(otherwise, mask - taken)?,
                 ];
                 self.each(mask, |_, item| {
-                    arms[(!taken >> item & 1) as usize][item].clone()
+                    arms[usize::from(!taken.has(item))][item].clone()
                 })
             }
             Kind::Comma(left, right) => {

@@ -265,6 +265,14 @@ impl Memory {
         }
     }
 
+    /// The value of a private object of at most 8 bytes.
+    pub fn whole(&mut self, object: usize, ty: &Type) -> Value {
+        let mut bytes = [Byte::Fresh; 8];
+        let bytes = &mut bytes[..ty.size()];
+        bytes.copy_from_slice(&self.objects[object].bytes);
+        self.decode(bytes, ty)
+    }
+
     pub fn decode(&mut self, bytes: &[Byte], ty: &Type) -> Value {
         match ty {
             Type::Vector(scalar, lanes) => {

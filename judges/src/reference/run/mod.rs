@@ -3,6 +3,7 @@
 mod arithmetic;
 mod builtin;
 mod expression;
+mod mask;
 mod memory;
 mod place;
 mod pointer_builtin;
@@ -13,15 +14,17 @@ mod value;
 use super::tree::Program;
 use super::types::{Space, Type};
 use crate::case::{Arg, Launch, Original};
+use mask::Mask;
 use memory::Memory;
+use pointer_builtin::sampler;
 use race::Races;
 use value::{Byte, Value};
 
 /// Expression evaluations, summed over work-items, after which a launch is given up.
 const STEP_LIMIT: usize = 40_000;
+/// A large group may take this many for each of its work-items instead.
+const STEPS_PER_ITEM: usize = 6_000;
 
-/// The work-items of a group that are switched on.
-type Mask = u64;
 /// One value for each work-item of the group, meaningless for those switched off.
 type Values = Vec<Value>;
 type Ran<T> = Result<T, String>;
@@ -59,16 +62,10 @@ pub fn predict(program: &Program, launch: &Launch) -> Ran<Prediction> {
     }
 }
 
-fn items_of(mask: Mask) -> impl Iterator<Item = usize> {
-    (0..Mask::BITS - mask.leading_zeros())
-        .filter(move |item| mask >> item & 1 == 1)
-        .map(|item| item as usize)
-}
-
 impl<'p> Machine<'p> {
     fn new(program: &'p Program, launch: &'p Launch, races: Races) -> Ran<Self> {
         let items = launch.local.iter().product();
-        if items > Mask::BITS as usize {
+        if items > Mask::CAPACITY {
             return Err("the work-group is too large".into());
         }
         let mut memory = Memory::new(races);
@@ -84,6 +81,7 @@ impl<'p> Machine<'p> {
                 }
                 Arg::Alias { of, bytes: None } => argument_objects[*of],
                 Arg::Value(..) | Arg::Null => None,
+                Arg::Sampler(words) if sampler(words).is_some() => None,
                 Arg::Alias { .. } | Arg::Sampler(_) => return Err(format!("cannot pass `{arg}`")),
             });
         }
@@ -110,13 +108,13 @@ impl<'p> Machine<'p> {
     }
 
     fn everyone(&self) -> Mask {
-        Mask::MAX >> (Mask::BITS as usize - self.items)
+        (0..self.items).collect()
     }
 
     fn run(&mut self) -> Ran<()> {
         let (program, launch) = (self.program, self.launch);
         for (variable, initializer) in &program.constants {
-            self.initialize(*variable, initializer, 1)?;
+            self.initialize(*variable, initializer, Mask::from_iter([0]))?;
         }
         let parameters = &program.functions[program.kernel].parameters;
         if parameters.len() != launch.args.len() {
@@ -142,6 +140,7 @@ impl<'p> Machine<'p> {
                 let bytes: Vec<Byte> = bytes.iter().copied().map(Byte::Known).collect();
                 self.memory.decode(&bytes, ty)
             }
+            (Arg::Sampler(words), _) => sampler(words).map_or(Value::Unknown, Value::Bits),
             (Arg::Image { .. }, _) => Value::Bits(index as u64),
             (_, Some(object)) => Value::Pointer(self.memory.pointer_to(object)),
             (_, None) => Value::Pointer(value::Pointer::NULL),
@@ -188,7 +187,7 @@ impl<'p> Machine<'p> {
     fn each(&mut self, mask: Mask, mut compute: impl FnMut(&mut Self, usize) -> Value) -> Values {
         (0..self.items)
             .map(|item| {
-                if mask >> item & 1 == 1 {
+                if mask.has(item) {
                     compute(self, item)
                 } else {
                     Value::Unknown
@@ -198,8 +197,8 @@ impl<'p> Machine<'p> {
     }
 
     fn spend(&mut self, mask: Mask) -> Ran<()> {
-        self.steps += mask.count_ones() as usize;
-        if self.steps > STEP_LIMIT {
+        self.steps += mask.count();
+        if self.steps > STEP_LIMIT.max(STEPS_PER_ITEM * self.items) {
             Err("the launch runs too long".into())
         } else {
             Ok(())

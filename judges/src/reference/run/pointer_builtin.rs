@@ -13,19 +13,22 @@ use crate::scalar::Scalar;
 const CLAMP_TO_EDGE: u64 = 2;
 
 fn half_to_float(half: &Value) -> Value {
-    Value::from_exact(half.bits().and_then(|bits| {
-        let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64);
-        let magnitude = match exponent {
-            0 if fraction == 0.0 => 0.0,
-            1..31 => (1024.0 + fraction) * 2f64.powi(exponent - 25),
-            _ => return None,
-        };
-        Some(if bits >> 15 == 1 {
-            -magnitude
-        } else {
-            magnitude
-        })
-    }))
+    Value::from_exact(
+        Scalar::Float,
+        half.bits().and_then(|bits| {
+            let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64);
+            let magnitude = match exponent {
+                0 if fraction == 0.0 => 0.0,
+                1..31 => (1024.0 + fraction) * 2f64.powi(exponent - 25),
+                _ => return None,
+            };
+            Some(if bits >> 15 == 1 {
+                -magnitude
+            } else {
+                magnitude
+            })
+        }),
+    )
 }
 
 /// The `half` that is exactly `float`.
@@ -42,9 +45,22 @@ fn float_to_half(float: &Value) -> Value {
     }
 }
 
+/// The value of a sampler argument, if it is one for whole coordinates.
+pub fn sampler(words: &[String; 3]) -> Option<u64> {
+    match words.each_ref().map(String::as_str) {
+        [
+            "NORMALIZED_COORDS_FALSE",
+            "ADDRESS_CLAMP_TO_EDGE",
+            "FILTER_NEAREST",
+        ] => Some(CLAMP_TO_EDGE),
+        ["NORMALIZED_COORDS_FALSE", "ADDRESS_CLAMP", "FILTER_NEAREST"] => Some(2 * CLAMP_TO_EDGE),
+        _ => None,
+    }
+}
+
 /// What `fract` and its kin return and store for one lane, where every device agrees.
-fn two_results(name: &str, x: f64, y: Option<f32>) -> Option<(Value, Value)> {
-    let float = |x| Value::from_exact(Some(x));
+fn two_results(name: &str, scalar: Scalar, x: f64, y: Option<f64>) -> Option<(Value, Value)> {
+    let float = |x| Value::from_exact(scalar, Some(x));
     let int = |n: f64| Value::from_integer(Scalar::Int, Some(n as i128));
     Some(match name {
         "fract" if x > 0.0 => (float(x.fract()), float(x.floor())),
@@ -183,11 +199,12 @@ impl Machine<'_> {
 
     fn with_second_result(&mut self, call: &Call) -> Value {
         let (access, ty) = access_through(call, call.args.len() - 1);
+        let scalar = call.result.element();
         let (returned, stored): (Vec<Value>, Vec<Value>) = (0..call.result.lanes())
             .map(|lane| {
-                let operand =
-                    |index: usize| call.args[index].lanes().get(lane).and_then(Value::float);
-                let results = operand(0).and_then(|x| two_results(call.name, x.into(), operand(1)));
+                let operand = |index: usize| call.args[index].lanes().get(lane)?.real(scalar);
+                let results =
+                    operand(0).and_then(|x| two_results(call.name, scalar, x, operand(1)));
                 results.unwrap_or((Value::Unknown, Value::Unknown))
             })
             .unzip();

@@ -3,7 +3,7 @@
 use super::arithmetic::truth;
 use super::memory::without_padding;
 use super::value::{Byte, Value};
-use super::{Machine, Mask, Ran, Values, items_of};
+use super::{Machine, Mask, Ran, Values};
 use crate::reference::tree::{Expr, Initializer, Stmt};
 use crate::reference::types::{Space, Type};
 
@@ -20,19 +20,19 @@ impl Machine<'_> {
     pub(super) fn call(&mut self, function: usize, args: &[Values], mask: Mask) -> Ran<Values> {
         let function = &self.program.functions[function];
         for (&parameter, values) in function.parameters.iter().zip(args) {
-            for item in items_of(mask) {
+            for item in mask.items() {
                 let place = self.variable(parameter, item);
                 self.store(&place, &values[item]);
             }
         }
         let results = vec![self.memory.zero(&function.result); self.items];
         let mut jumps = Jumps {
-            broke: 0,
-            continued: 0,
+            broke: Mask::NONE,
+            continued: Mask::NONE,
             results,
         };
         let fell_off = self.execute(&function.body, mask, &mut jumps)?;
-        if fell_off != 0 && function.result != Type::Void {
+        if !fell_off.is_empty() && function.result != Type::Void {
             self.memory.conduct.go_astray();
         }
         self.end_lives(&function.parameters, mask);
@@ -42,15 +42,19 @@ impl Machine<'_> {
     /// The work-items for which `test` holds.
     pub(super) fn test(&mut self, test: &Expr, mask: Mask) -> Ran<Mask> {
         let values = self.evaluate(test, mask)?;
-        items_of(mask).try_fold(0, |holds, item| {
-            Ok(holds | Mask::from(truth(&values[item], &test.ty).ok_or(UNSPECIFIED)?) << item)
-        })
+        let mut holds = Mask::NONE;
+        for item in mask.items() {
+            if truth(&values[item], &test.ty).ok_or(UNSPECIFIED)? {
+                holds.insert(item);
+            }
+        }
+        Ok(holds)
     }
 
     /// Runs a statement, and returns the work-items that go on to the next.
     fn execute(&mut self, statement: &Stmt, mask: Mask, jumps: &mut Jumps) -> Ran<Mask> {
-        if mask == 0 {
-            return Ok(0);
+        if mask.is_empty() {
+            return Ok(mask);
         }
         self.spend(mask)?;
         match statement {
@@ -74,7 +78,7 @@ impl Machine<'_> {
             Stmt::If(test, then, otherwise) => {
                 let taken = self.test(test, mask)?;
                 let on = self.execute(then, taken, jumps)?;
-                let others = mask & !taken;
+                let others = mask - taken;
                 return Ok(on
                     | otherwise
                         .as_ref()
@@ -102,12 +106,13 @@ impl Machine<'_> {
             Stmt::Return(None) => {}
             Stmt::Return(Some(value)) => {
                 let values = self.evaluate(value, mask)?;
-                items_of(mask).for_each(|item| jumps.results[item] = values[item].clone());
+                mask.items()
+                    .for_each(|item| jumps.results[item] = values[item].clone());
             }
         }
         Ok(
             if matches!(statement, Stmt::Break | Stmt::Continue | Stmt::Return(_)) {
-                0
+                Mask::NONE
             } else {
                 mask
             },
@@ -126,11 +131,11 @@ impl Machine<'_> {
             std::mem::take(&mut jumps.broke),
             std::mem::take(&mut jumps.continued),
         );
-        let mut finished = 0;
-        while on != 0 {
+        let mut finished = Mask::NONE;
+        while !on.is_empty() {
             if let Some(test) = test.filter(|_| test_now) {
                 let staying = self.test(test, on)?;
-                finished |= on & !staying;
+                finished |= on - staying;
                 on = staying;
             }
             test_now = true;
@@ -152,9 +157,9 @@ impl Machine<'_> {
     ) -> Ran<Mask> {
         let values = self.evaluate(value, mask)?;
         let promoted = value.ty.promoted().element();
-        let mut entering = vec![0; body.len()];
-        let mut unmatched = 0;
-        for item in items_of(mask) {
+        let mut entering = vec![Mask::NONE; body.len()];
+        let mut unmatched = Mask::NONE;
+        for item in mask.items() {
             let chosen = promoted.wrap(
                 values[item]
                     .integer(value.ty.element())
@@ -164,8 +169,8 @@ impl Machine<'_> {
                 .iter()
                 .position(|s| matches!(s, Stmt::Label(Some(n)) if promoted.wrap(*n) == chosen));
             match case.or_else(|| body.iter().position(|s| matches!(s, Stmt::Label(None)))) {
-                Some(label) => entering[label] |= 1 << item,
-                None => unmatched |= 1 << item,
+                Some(label) => entering[label].insert(item),
+                None => unmatched.insert(item),
             }
         }
         // These declarations may be jumped over.
@@ -173,7 +178,7 @@ impl Machine<'_> {
             .iter()
             .for_each(|&variable| self.clear(variable, mask));
         let outer = std::mem::take(&mut jumps.broke);
-        let mut on = 0;
+        let mut on = Mask::NONE;
         for (statement, entering) in body.iter().zip(entering) {
             on = self.execute(statement, on | entering, jumps)?;
         }
@@ -182,7 +187,7 @@ impl Machine<'_> {
     }
 
     fn clear(&mut self, variable: usize, mask: Mask) {
-        for item in items_of(mask) {
+        for item in mask.items() {
             let home = self.home(variable, item);
             self.memory.objects[home].bytes.fill(Byte::Fresh);
         }
@@ -191,7 +196,7 @@ impl Machine<'_> {
     fn end_lives(&mut self, variables: &[usize], mask: Mask) {
         for (&variable, item) in variables
             .iter()
-            .flat_map(|v| items_of(mask).map(move |item| (v, item)))
+            .flat_map(|v| mask.items().map(move |item| (v, item)))
         {
             let home = self.home(variable, item);
             self.memory.objects[home].life += 1;
@@ -210,7 +215,7 @@ impl Machine<'_> {
             .map(|(_, value)| self.evaluate(value, mask))
             .collect::<Ran<Vec<_>>>()?;
         let blank = without_padding(vec![Byte::Known(0); ty.size()], ty, true);
-        for item in items_of(mask) {
+        for item in mask.items() {
             let mut bytes = blank.clone();
             for ((offset, expr), values) in initializer.iter().zip(&parts) {
                 let value = match &values[item] {

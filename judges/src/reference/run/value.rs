@@ -100,11 +100,17 @@ impl Value {
         self.bits().map(|bits| scalar.integer(bits))
     }
 
-    /// Its value as a `float`, unless devices may differ on it.
-    pub fn float(&self) -> Option<f32> {
-        self.bits()
-            .map(|bits| f32::from_bits(bits as u32))
-            .filter(|x| x.is_normal() || *x == 0.0)
+    /// Its value as a `float` or a `double`, unless devices may differ on it.
+    pub fn real(&self, scalar: Scalar) -> Option<f64> {
+        let bits = self.bits()?;
+        let (value, is_normal) = match scalar {
+            Scalar::Double => (f64::from_bits(bits), f64::from_bits(bits).is_normal()),
+            _ => {
+                let float = f32::from_bits(bits as u32);
+                (float.into(), float.is_normal())
+            }
+        };
+        (is_normal || value == 0.0).then_some(value)
     }
 
     pub fn pointer(&self) -> Option<Pointer> {
@@ -119,11 +125,13 @@ impl Value {
         value.map_or(Value::Unknown, |value| Value::Bits(scalar.wrap(value)))
     }
 
-    /// The `float` that is exactly `value`; rounded results could depend on contraction.
-    pub fn from_exact(value: Option<f64>) -> Self {
-        let exact =
-            value.filter(|&x| f64::from(x as f32) == x && (x == 0.0 || (x as f32).is_normal()));
-        exact.map_or(Value::Unknown, |x| Value::Bits((x as f32).to_bits().into()))
+    /// The `float` or `double` that is exactly `value`; rounded results could depend on contraction.
+    pub fn from_exact(scalar: Scalar, value: Option<f64>) -> Self {
+        let exact = value.and_then(|x| {
+            let nearest = Value::Bits(scalar.real_bits(x));
+            (nearest.real(scalar) == Some(x)).then_some(nearest)
+        });
+        exact.unwrap_or(Value::Unknown)
     }
 
     /// The lanes of a vector, or the scalar as one lane.

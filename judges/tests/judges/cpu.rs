@@ -1,0 +1,60 @@
+//! What runs on the CPU's driver. scripts/test runs these on two versions of PoCL.
+
+use crate::{files, passes, written_cases};
+use std::path::PathBuf;
+
+fn hold(arguments: &str, cases: &[PathBuf]) {
+    let [checked, variants, originals, _] = passes(arguments, cases);
+    assert!(checked > 0 && variants > 0 && originals > 0);
+}
+
+#[test]
+fn promises() {
+    hold("", &files("cases/promises"));
+}
+
+#[test]
+fn traps() {
+    hold("", &files("cases/traps"));
+}
+
+#[test]
+fn faults_that_users_met() {
+    hold("", &files("cases/faults"));
+}
+
+#[test]
+fn faults_of_drivers() {
+    hold("", &files("cases/drivers"));
+}
+
+#[test]
+fn fault_reports_and_loop_budgets() {
+    hold("", &files("cases/options"));
+}
+
+/// Without barriers and local memory, this form is the shim's.
+#[test]
+fn the_form_for_a_host_that_names_its_driver() {
+    let mut cases = written_cases();
+    cases.retain(|path| {
+        let source = std::fs::read_to_string(path).unwrap();
+        source.contains("barrier") || source.contains("local ")
+    });
+    hold("--form named", &cases);
+}
+
+#[test]
+fn the_form_for_an_unknown_driver_keeps_its_guards() {
+    let mut cases = files("cases/drivers");
+    cases.retain(|path| {
+        path.ends_with("loop-of-one-round.cl") || path.ends_with("load-repeated-after-barrier.cl")
+    });
+    assert_eq!(cases.len(), 2);
+    hold("--form unknown", &cases);
+}
+
+#[test]
+fn generated_programs() {
+    hold("--seed 1 --count 60", &[]);
+}
