@@ -1,8 +1,10 @@
-//! Takes addresses and guards apart.
+//! Takes declarations, addresses and guards apart.
 
 use super::dialect::{Parsed, size_of};
-use lang_c::ast::{BinaryOperator, Constant, Expression, IntegerBase};
-use lang_c::span::Node;
+use lang_c::ast::*;
+use lang_c::span::{Node, Span};
+use lang_c::visit::{self, Visit};
+use std::collections::HashSet;
 
 pub type Expr = Node<Expression>;
 
@@ -21,6 +23,74 @@ pub fn bare(mut expr: &Expr) -> &Expr {
         expr = &cast.node.expression;
     }
     expr
+}
+
+pub fn identifier(expr: &Expr) -> Option<&str> {
+    match &expr.node {
+        Expression::Identifier(name) => Some(&name.node.name),
+        _ => None,
+    }
+}
+
+pub fn name_of(declarator: &Declarator) -> &str {
+    match &declarator.kind.node {
+        DeclaratorKind::Identifier(name) => &name.node.name,
+        _ => "",
+    }
+}
+
+/// The length of the array that is declared, if it is one.
+pub fn length_of(declarator: &Declarator) -> Option<u64> {
+    match &declarator.derived.last()?.node {
+        DerivedDeclarator::Array(array)
+            if let ArraySize::VariableExpression(length) = &array.node.size =>
+        {
+            constant(length)
+        }
+        _ => None,
+    }
+}
+
+/// The variable, row or result that an expression assigns, or whose address it takes.
+pub fn changed_by(expr: &Expression) -> Option<&str> {
+    use UnaryOperator::*;
+    let place = match expr {
+        Expression::BinaryOperator(it)
+            if format!("{:?}", it.node.operator.node).starts_with("Assign") =>
+        {
+            &it.node.lhs
+        }
+        Expression::UnaryOperator(it)
+            if matches!(
+                it.node.operator.node,
+                Address | PreIncrement | PostIncrement | PreDecrement | PostDecrement
+            ) =>
+        {
+            &it.node.operand
+        }
+        _ => return None,
+    };
+    identifier(match &place.node {
+        Expression::UnaryOperator(it) => &it.node.operand,
+        Expression::Member(it) if it.node.operator.node == MemberOperator::Direct => {
+            &it.node.expression
+        }
+        _ => operands(place, BinaryOperator::Index).map_or(place, |(row, _)| row),
+    })
+}
+
+/// All that is [changed by](changed_by) anything in a statement.
+pub fn assigned_in(statement: &Node<Statement>) -> HashSet<&str> {
+    struct Names<'a>(HashSet<&'a str>);
+    impl<'a> Visit<'a> for Names<'a> {
+        fn visit_expression(&mut self, expr: &'a Expression, span: &'a Span) {
+            self.0.extend(changed_by(expr));
+            visit::visit_expression(self, expr, span);
+        }
+    }
+    let mut names = Names(HashSet::new());
+    names.visit_statement(&statement.node, &statement.span);
+    names.0
 }
 
 pub fn constant(expr: &Expr) -> Option<u64> {

@@ -15,18 +15,29 @@ const QUALIFIERS: [&str; 7] = [
     "read_only",
     "write_only",
 ];
-const DIRECTIVES: [&str; 3] = ["#pragma unroll", "#pragma OPENCL ", "#undef "];
+const DIRECTIVES: [&str; 4] = [
+    "#pragma unroll",
+    "#pragma clang loop ",
+    "#pragma OPENCL ",
+    "#undef ",
+];
 
 pub struct Parsed {
     pub unit: TranslationUnit,
     /// What lang-c read: declarations of OpenCL's types on the first line, then the source.
     text: String,
     line_starts: Vec<usize>,
+    /// The lines on which kernels begin.
+    kernels: Vec<usize>,
 }
 
 impl Parsed {
     pub fn text(&self, span: Span) -> &str {
         &self.text[span.start..span.end]
+    }
+
+    pub fn is_kernel(&self, function: Span) -> bool {
+        self.kernels.contains(&self.line(function.start))
     }
 
     /// The line of the source, counted from 1, that holds a position.
@@ -40,7 +51,7 @@ pub fn size_of(name: &str) -> Option<u64> {
     let name = name.trim_start_matches("_wcl_").split('_').next()?;
     match name.strip_prefix("bytes") {
         Some(size) => size.parse().ok(),
-        None => Some(Type::named(&name.replace("double", "long"))?.size() as u64),
+        None => Some(Type::named(name)?.size() as u64),
     }
 }
 
@@ -107,6 +118,10 @@ pub fn parse(source: &str) -> Result<Parsed, String> {
             unit: parse.unit,
             text: parse.source,
             line_starts,
+            kernels: (1..)
+                .zip(source.lines())
+                .filter_map(|(number, line)| line.starts_with("kernel ").then_some(number))
+                .collect(),
         }),
         Err(error) => {
             let line = source

@@ -3,9 +3,11 @@
 //! Each dereference, subscript, `->` and call of a built-in that takes a pointer or an image must
 //! be one of these, in the shapes that docs/emitted-code.md describes:
 //!
-//! - *guarded*: directly under a test of the very index that it uses;
+//! - *guarded*: directly under a test of the very index that it uses, against a right count of the
+//!   object that its base points to;
 //! - *inside*: at a constant place within a declared object, by the audit's own arithmetic;
 //! - *recorded*: marked `/* proven N */`;
+//! - in a *row*, which has a variable for each work-item: at the number of one, in a group that fits;
 //! - the rewriter's own bookkeeping, which no value of the author's can move.
 //!
 //! A record is only the rewriter's word. So the audit also has a strict mode, for source rewritten
@@ -13,7 +15,11 @@
 //! have the side effect that keeps a compiler from assuming that it ends.
 
 mod address;
+mod bounds;
 mod dialect;
+mod evaluate;
+mod flow;
+mod values;
 mod walk;
 
 use crate::case::Settings;

@@ -1,8 +1,12 @@
 //! Finds every access in the tree, and rules on it.
 
 use super::Audit;
-use super::address::{Address, Expr, bare, chain, constant, operands};
-use super::dialect::{Parsed, size_of};
+use super::address::{Address, Expr, chain, constant, identifier, length_of, name_of, operands};
+use super::bounds::GroupLimit;
+use super::dialect::Parsed;
+use super::flow::{Flow, is_row, item_loop};
+use super::values::Meaning;
+use crate::scalar::Scalar;
 use lang_c::ast::*;
 use lang_c::span::{Node, Span};
 use lang_c::visit::{self, Visit};
@@ -10,7 +14,10 @@ use std::collections::HashMap;
 
 /// The rewriter's fixed functions that touch memory: they zero a whole object, vote, or fill the
 /// status buffer.
-const TRUSTED: [&str; 6] = [
+const TRUSTED: [&str; 9] = [
+    "_wcl_fill",
+    "_wcl_fill_apart",
+    "_wcl_fill_alone",
     "_wcl_clear",
     "_wcl_clear_apart",
     "_wcl_clear_alone",
@@ -24,8 +31,10 @@ struct Auditor<'a> {
     parsed: &'a Parsed,
     lines: Vec<&'a str>,
     strict: bool,
-    /// The size in bytes of each declared array, by name.
-    objects: HashMap<String, u64>,
+    flow: Flow<'a>,
+    /// The length of each declared array, by name.
+    arrays: HashMap<&'a str, u64>,
+    group_limit: Option<GroupLimit>,
     /// The test directly above the expression being visited.
     guard: Option<&'a Expr>,
     audit: Audit,
@@ -37,20 +46,14 @@ pub fn audit(source: &str, parsed: &Parsed, strict: bool) -> Audit {
         parsed,
         lines,
         strict,
-        objects: HashMap::new(),
+        flow: Flow::of(parsed),
+        arrays: HashMap::new(),
+        group_limit: None,
         guard: None,
         audit: Audit::default(),
     };
     auditor.visit_translation_unit(&parsed.unit);
     auditor.audit
-}
-
-fn name_of(declarator: &Declarator) -> &str {
-    if let DeclaratorKind::Identifier(name) = &declarator.kind.node {
-        &name.node.name
-    } else {
-        ""
-    }
 }
 
 /// How many elements a `vload*` or `vstore*` touches.
@@ -82,54 +85,64 @@ impl<'a> Auditor<'a> {
             .map_or_else(Vec::new, |guard| chain(guard, BinaryOperator::LogicalAnd))
     }
 
-    /// What the guard says that the address's index is below.
-    fn limit(&self, address: &Address) -> Option<&'a Expr> {
-        let mut comparisons = self
-            .conjuncts()
-            .into_iter()
-            .filter_map(|test| operands(test, BinaryOperator::Less));
-        let tests_index = |tested: &Expr| match address.index {
-            Some(index) => self.parsed.spelling(tested) == self.parsed.spelling(index),
-            None => constant(tested).is_some(),
-        };
-        comparisons
-            .find(|(tested, _)| tests_index(tested))
-            .map(|(_, limit)| limit)
-    }
-
     fn rule_on(&mut self, span: Span, address: Option<Address>) {
         let Some(address) = address else {
             return self.object(span, "an access of no known shape");
         };
-        let size = self
-            .objects
-            .get(&self.parsed.spelling(address.base))
-            .copied();
-        let fits = |index: u64| {
-            let end = u128::from(index) * u128::from(address.stride)
-                + u128::from(address.displacement)
-                + u128::from(address.width);
-            size.map(|size| end <= size.into())
-        };
-        match self.limit(&address) {
-            Some(limit)
-                if address.index.is_some()
-                    && constant(limit).and_then(|count| fits(count.checked_sub(1)?))
-                        == Some(false) =>
+        let tests: Vec<_> = self
+            .conjuncts()
+            .into_iter()
+            .filter_map(|test| operands(test, BinaryOperator::Less))
+            .collect();
+        let end = u128::from(address.displacement) + u128::from(address.width);
+        let base = self.flow.value(address.base);
+        let is_declared = base.is_some_and(|base| match *self.flow.values.get(base) {
+            Meaning::Object(size) => self.flow.values.number(size).is_some(),
+            _ => false,
+        });
+        match address.index {
+            _ if tests
+                .iter()
+                .any(|(tested, limit)| self.flow.confines(&address, tested, limit)) =>
             {
-                self.object(span, "the guard lets the access past the end");
+                self.audit.guarded += 1
             }
-            Some(_) => self.audit.guarded += 1,
-            None if address.index.is_none() && fits(0) == Some(true) => self.audit.inside += 1,
+            None if base.is_none_or(|base| self.flow.has_bytes(base, end)) => {
+                self.audit.inside += 1
+            }
             // The range analysis may find that such code is dead.
-            None if self.strict && address.index.is_none() && fits(0) == Some(false) => {
+            None if self.strict && is_declared => {
                 self.object(span, "a constant access past the end")
             }
-            None if self.is_recorded(span) && !(self.strict && address.index.is_some()) => {
-                self.audit.recorded += 1
-            }
-            None => self.object(span, "neither guarded nor proven"),
+            _ if self.is_recorded(span) && !self.strict => self.audit.recorded += 1,
+            _ if tests.is_empty() => self.object(span, "neither guarded nor proven"),
+            _ => self.object(span, "the guard does not keep the access inside its object"),
         }
+    }
+
+    /// Takes note of `if (x * y * z > most) return;` among the statements of a kernel.
+    fn note_group_limit(&mut self, statement: &Statement) -> Option<()> {
+        let Statement::If(it) = statement else {
+            return None;
+        };
+        let (product, most) = operands(&it.node.condition, BinaryOperator::Greater)?;
+        let factors = chain(product, BinaryOperator::Multiply).into_iter();
+        let is_wide = |factor: &&Expr| self.flow.scalar(factor) == Some(Scalar::ULong);
+        let mut sizes: Vec<_> = factors
+            .map(|factor| self.flow.value(Some(factor).filter(is_wide)?))
+            .collect::<Option<_>>()?;
+        sizes.sort_unstable();
+        let body = self
+            .parsed
+            .text(it.node.then_statement.span)
+            .replace([' ', '\n'], "");
+        if body == "{return;}" && self.group_limit.is_none() {
+            self.group_limit = Some(GroupLimit {
+                sizes,
+                most: constant(most)?,
+            });
+        }
+        Some(())
     }
 
     fn rule_on_image(&mut self, span: Span, name: &str) {
@@ -159,7 +172,7 @@ impl<'a> Auditor<'a> {
                 .text(arg.span)
                 .trim()
                 .strip_prefix('&')
-                .is_some_and(|rest| !rest.contains(['[', '+']) && !self.objects.contains_key(rest))
+                .is_some_and(|rest| !rest.contains(['[', '+']) && !self.arrays.contains_key(rest))
         };
         let address = |position: usize| self.parsed.address(args.get(position)?, None);
         let last = args.len().saturating_sub(1);
@@ -212,38 +225,26 @@ impl<'a> Auditor<'a> {
 }
 
 impl<'a> Visit<'a> for Auditor<'a> {
-    fn visit_function_definition(&mut self, function: &'a FunctionDefinition, span: &'a Span) {
+    fn visit_function_definition(&mut self, function: &'a FunctionDefinition, _: &'a Span) {
         if !TRUSTED.contains(&name_of(&function.declarator.node)) {
-            let outer = self.objects.clone();
-            visit::visit_function_definition(self, function, span);
-            self.objects = outer;
+            self.group_limit = None;
+            let outer = self.arrays.clone();
+            let Statement::Compound(items) = &function.statement.node else {
+                return;
+            };
+            for item in items {
+                self.visit_block_item(&item.node, &item.span);
+                if let BlockItem::Statement(statement) = &item.node {
+                    self.note_group_limit(&statement.node);
+                }
+            }
+            self.arrays = outer;
         }
     }
 
-    fn visit_declaration(&mut self, declaration: &'a Declaration, span: &'a Span) {
-        let element = declaration
-            .specifiers
-            .iter()
-            .find_map(|specifier| size_of(self.parsed.text(specifier.span).trim()));
-        for declarator in declaration
-            .declarators
-            .iter()
-            .map(|item| &item.node.declarator.node)
-        {
-            if let [
-                Node {
-                    node: DerivedDeclarator::Array(array),
-                    ..
-                },
-            ] = &declarator.derived[..]
-                && let ArraySize::VariableExpression(length) = &array.node.size
-                && let (Some(element), Some(length)) = (element, constant(length))
-            {
-                self.objects
-                    .insert(name_of(declarator).into(), element * length);
-            }
-        }
-        visit::visit_declaration(self, declaration, span);
+    fn visit_declarator(&mut self, declarator: &'a Declarator, _: &'a Span) {
+        self.arrays
+            .extend(length_of(declarator).map(|length| (name_of(declarator), length)));
     }
 
     fn visit_statement(&mut self, statement: &'a Statement, span: &'a Span) {
@@ -265,6 +266,7 @@ impl<'a> Visit<'a> for Auditor<'a> {
                     .iter()
                     .for_each(|arm| self.visit_statement(&arm.node, &arm.span));
             }
+            Statement::For(it) if item_loop(self.parsed, &it.node).is_some() => {}
             Statement::For(it) => {
                 self.require_progress(*span, it.node.condition.as_deref(), &it.node.statement)
             }
@@ -295,6 +297,19 @@ impl<'a> Visit<'a> for Auditor<'a> {
                 return self.under(None, |this| this.visit(else_expression));
             }
             Expression::BinaryOperator(binary)
+                if binary.node.operator.node == BinaryOperator::Index
+                    && let Some(&length) = identifier(&binary.node.lhs)
+                        .filter(|name| is_row(name))
+                        .and_then(|row| self.arrays.get(row)) =>
+            {
+                if !self
+                    .flow
+                    .fits_row(&binary.node.rhs, length, self.group_limit.as_ref())
+                {
+                    self.object(*span, "the index may be outside the row");
+                }
+            }
+            Expression::BinaryOperator(binary)
                 if binary.node.operator.node == BinaryOperator::Index =>
             {
                 self.rule_on(
@@ -308,11 +323,7 @@ impl<'a> Visit<'a> for Auditor<'a> {
             {
                 let pointer = &unary.node.operand;
                 let is_result = matches!(&pointer.node, Expression::Identifier(name) if name.node.name.starts_with("_wcl_result"));
-                // Zeroing a whole variable that lives in the frame, whose size the audit cannot see here.
-                let clears = self.line(*span).1.ends_with("{{0}};")
-                    && self.line(*span).1.starts_with("*(")
-                    && matches!(bare(pointer).node, Expression::Member(_));
-                if !is_result && !clears {
+                if !is_result {
                     self.rule_on(*span, self.parsed.address(pointer, None));
                 }
             }

@@ -14,17 +14,18 @@ fn passes_the_audit(arguments: &str, files: &[std::path::PathBuf]) {
 
 #[test]
 fn testdata_passes() {
-    passes_the_audit("", &files("../testdata/accept"));
+    passes_the_audit("--form all", &files("../testdata/accept"));
 }
 
 #[test]
 fn written_cases_pass() {
-    passes_the_audit("", &written_cases());
+    passes_the_audit("--form all", &written_cases());
+    passes_the_audit("--driver gpu", &written_cases());
 }
 
 #[test]
 fn generated_programs_and_their_variants_pass() {
-    passes_the_audit("--seed 4 --count 48", &[]);
+    passes_the_audit("--seed 4 --count 30 --form all", &[]);
 }
 
 #[test]
@@ -90,4 +91,135 @@ fn takes_no_record_on_trust_when_strict() {
     assert_eq!(objections("((int *)m)[4UL] = 1; /* proven 3 */", true), 1);
     assert_eq!(objections("for (; i; ) {\n}", true), 1);
     assert_eq!(objections("for (; i; ) {\n_wcl_progress = 0;\n}", true), 0);
+}
+
+/// A kernel with two buffers, and a helper that trusts its caller for a base and its size.
+fn objections_to_bounds(body: &str) -> usize {
+    let source = format!(
+        "ulong _wcl_count(ulong size, ulong stride, ulong reach) {{ return 0; }}
+void put(global uchar *base, ulong size, ulong i) {{ if (i < size) ((global uchar *)base)[i] = 1; }}
+kernel void k(global int *a, ulong a_size, global int *b, ulong b_size, ulong i, int n, uint4 group) {{
+global uchar *base = (global uchar *)a;
+ulong size = a_size;
+int width = (int)group.s0;
+int v_row_[64];
+{body}
+}}
+"
+    );
+    emitted(&source, true).objections.len()
+}
+
+#[test]
+fn checks_what_a_guard_compares_with() {
+    let store = "((global int *)a)[i] = 1;";
+    let narrow = "((global int *)a)[(ulong)n] = 1;";
+    let member = "(*(global int *)((global uchar *)a + i * 12UL + 8UL)) = 1;";
+    let through = "if (i < size / 4UL) ((global int *)base)[i] = 1;";
+    let items = "for (int x = 0; x < width; x++) { v_row_[x] = 1; }";
+    // Each is right as it stands, and wrong after the replacement.
+    for (right, from, to) in [
+        (format!("if (i < a_size / 4UL) {store}"), "a_size", "b_size"),
+        (
+            format!("if (i < a_size / 4UL) {store}"),
+            "a_size / 4UL",
+            "a_size",
+        ),
+        (
+            format!("if (i < a_size / 4UL) {store}"),
+            "/ 4UL",
+            "/ 4UL + 1UL",
+        ),
+        (
+            format!("if (i < a_size / 4UL) {store}"),
+            "a_size / 4UL",
+            "4UL",
+        ),
+        (
+            format!("if (i < a_size / 4UL) {store}"),
+            "(i <",
+            "((uint)i <",
+        ),
+        (
+            format!("ulong count = a_size / 4UL; if (i < count) {store}"),
+            "; if",
+            "; count++; if",
+        ),
+        (
+            format!("if ((uint)n < (uint)min(a_size / 4UL, 2147483648UL)) {narrow}"),
+            "648",
+            "649",
+        ),
+        (
+            format!("if ((uint)n < (uint)min(a_size / 4UL, 2147483648UL)) {narrow}"),
+            "(uint)",
+            "(int)",
+        ),
+        (
+            format!("if (i < _wcl_count(a_size, 12UL, 12UL)) {member}"),
+            "12UL))",
+            "11UL))",
+        ),
+        (
+            format!("if (i < _wcl_count(a_size, 12UL, 12UL)) {member}"),
+            "12UL,",
+            "8UL,",
+        ),
+        (
+            "if (2UL < a_size / 4UL) ((global int *)a)[2UL] = 1;".into(),
+            "(2UL <",
+            "(1UL <",
+        ),
+        (
+            format!("if (n) {{ base = (global uchar *)b; size = b_size; }} {through}"),
+            "size = b_size;",
+            "",
+        ),
+        (
+            format!("if (n) {{ base = (global uchar *)b; size = b_size; }} {through}"),
+            "; size",
+            "; } if (i) { size",
+        ),
+        (
+            format!("do {{ {through} base = (global uchar *)b; size = b_size; }} while (0);"),
+            "size = b_size;",
+            "",
+        ),
+        (
+            "put((global uchar *)a, a_size, i); put((global uchar *)b, b_size, i);".into(),
+            "b_size",
+            "a_size",
+        ),
+        (
+            format!("if ((ulong)width > 64UL) {{ return; }} {items}"),
+            "64UL",
+            "65UL",
+        ),
+        (
+            format!("if ((ulong)width > 64UL) {{ return; }} {items}"),
+            "x = 0",
+            "x = n",
+        ),
+        (
+            format!("if ((ulong)width > 64UL) {{ return; }} {items}"),
+            "< width",
+            "< n",
+        ),
+        (
+            "for (int y = 0; y < 8; y++) for (int x = 0; x < 8; x++) { v_row_[y * 8 + x] = 1; }"
+                .into(),
+            "y < 8",
+            "y < 9",
+        ),
+        (
+            "for (int y = 0; y < 8; y++) for (int x = 0; x < 8; x++) { v_row_[y * 8 + x] = 1; }"
+                .into(),
+            "x < 8",
+            "x < 9",
+        ),
+    ] {
+        assert_eq!(objections_to_bounds(&right), 0, "{right}");
+        let wrong = right.replace(from, to);
+        assert_eq!(objections_to_bounds(&wrong), 1, "{wrong}");
+    }
 }
