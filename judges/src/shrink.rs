@@ -1,8 +1,7 @@
 //! Cuts a failing generated program down, by launches and by lines.
 
 use crate::case::Case;
-use crate::generate::expect_statuses;
-use crate::reference;
+use crate::generate::complete;
 use crate::trial::{Finding, Supervisor};
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -47,11 +46,7 @@ pub fn shrink(
     let deadline = Instant::now() + budget;
     let launch = &case.launches[finding.launch..=finding.launch];
     let mut attempt = |source: &str| {
-        let mut smaller = Case {
-            settings: case.settings.clone(),
-            ..reference::complete(source, launch)?
-        };
-        expect_statuses(&mut smaller);
+        let smaller = complete(source, &case.settings, launch)?;
         let outcome = match finding.is_of_original() {
             true => supervisor.compare(&smaller),
             false => supervisor.judge(&smaller),

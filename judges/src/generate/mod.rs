@@ -11,13 +11,11 @@ mod ranges;
 mod template;
 mod tiles;
 
-use crate::case::{Arg, Case, Contents, Form, Launch, Original};
-use crate::reference::Reference;
+use crate::case::{Arg, Case, Contents, Form, Launch, Original, Settings};
+use crate::reference::{Prediction, Reference};
 use crate::scalar::Scalar;
 
 const DOUBLES: &str = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-/// A loop budget that no launch which the interpreter finishes can spend.
-const AMPLE: u64 = 1 << 20;
 
 /// A kind of program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -58,51 +56,68 @@ pub fn generate(seed: u64, number: u64, family: Family) -> Case {
             Family::Ordinary => ordinary::program(&mut dice),
         };
         let source = with_pragmas(source);
-        let reference = parsed(&source);
-        let launches = launches
-            .iter()
-            .filter_map(|launch| reference.predict(launch).ok());
-        let mut case = Case {
-            source,
-            launches: launches.map(|p| p.launch).collect(),
-            ..Case::default()
-        };
-        if case.launches.is_empty() {
+        let predictions = predict(&parsed(&source), &launches);
+        if predictions.is_empty() {
             continue;
         }
-        if case.source.starts_with(DOUBLES) {
-            case.settings.extensions.push("KHR_fp64".into());
-        }
-        // None of these may change a result, but for a budget that runs out.
-        case.settings.report_faults = dice.percent(10);
-        case.settings.loop_budget = dice
-            .percent(12)
-            .then(|| dice.pick(&[AMPLE, AMPLE, AMPLE, AMPLE, 3]));
-        case.settings.tripwires = dice.percent(25);
-        case.settings.form = dice.pick(&[Form::Shim, Form::Shim, Form::Named]);
-        expect_statuses(&mut case);
-        return case;
+        // A budget is just enough for some launch, or one short.
+        let iterations = predictions[dice.below(predictions.len())].iterations;
+        let budget = dice.pick(&[
+            1 << 20,
+            iterations,
+            iterations,
+            iterations.saturating_sub(1),
+        ]);
+        let settings = Settings {
+            extensions: Vec::from_iter(source.starts_with(DOUBLES).then(|| "KHR_fp64".into())),
+            report_faults: dice.percent(10),
+            loop_budget: dice.percent(15).then_some(budget.max(1)),
+            tripwires: dice.percent(25),
+            form: dice.pick(&[Form::Shim, Form::Shim, Form::Named]),
+            ..Settings::default()
+        };
+        return assemble(source, settings, predictions);
     }
 }
 
-/// Has each launch expect the fault report that follows from the conduct of the original.
-/// One that may spend its budget must only end, and keep to its buffers.
-pub(crate) fn expect_statuses(case: &mut Case) {
-    let is_starved = case
-        .settings
-        .loop_budget
-        .is_some_and(|budget| budget < AMPLE);
-    for launch in &mut case.launches {
-        if is_starved {
+/// The case of `source` with those of `launches` whose results can be predicted, if there are any.
+pub(crate) fn complete(source: &str, settings: &Settings, launches: &[Launch]) -> Option<Case> {
+    let predictions = predict(&Reference::new(source).ok()?, launches);
+    (!predictions.is_empty()).then(|| assemble(source.into(), settings.clone(), predictions))
+}
+
+fn predict(reference: &Reference, launches: &[Launch]) -> Vec<Prediction> {
+    launches
+        .iter()
+        .filter_map(|launch| reference.predict(launch).ok())
+        .collect()
+}
+
+/// Has each launch expect the status that follows from its prediction.
+fn assemble(source: String, settings: Settings, predictions: Vec<Prediction>) -> Case {
+    let expect = |Prediction {
+                      mut launch,
+                      iterations,
+                      ..
+                  }| {
+        let may_stray = settings.report_faults && launch.original != Original::Same;
+        launch.status = may_stray.then(|| "?".into());
+        if settings
+            .loop_budget
+            .is_some_and(|budget| budget < iterations)
+        {
             let buffers = launch.args.iter_mut().filter_map(Arg::contents_mut);
             buffers.for_each(|contents| contents.after.fill(None));
             launch.original = Original::Undefined;
+            launch.status = Some("budget".into());
         }
-        launch.status = match launch.original {
-            _ if !case.settings.report_faults && !is_starved => None,
-            Original::Same => None,
-            Original::Faulty | Original::Undefined => Some("?".into()),
-        };
+        launch
+    };
+    let launches = predictions.into_iter().map(expect).collect();
+    Case {
+        source,
+        settings,
+        launches,
     }
 }
 

@@ -11,7 +11,7 @@ mod run;
 mod tree;
 pub(crate) mod types;
 
-use crate::case::{Case, Launch};
+use crate::case::Launch;
 pub use run::Prediction;
 
 /// A parsed and typed program.
@@ -27,18 +27,4 @@ impl Reference {
     pub fn predict(&self, launch: &Launch) -> Result<Prediction, String> {
         run::predict(&self.0, launch)
     }
-}
-
-/// The case of `source` with those of `launches` whose results can be predicted, if there are any.
-pub fn complete(source: &str, launches: &[Launch]) -> Option<Case> {
-    let reference = Reference::new(source).ok()?;
-    let predictions = launches
-        .iter()
-        .filter_map(|launch| reference.predict(launch).ok());
-    let launches: Vec<Launch> = predictions.map(|prediction| prediction.launch).collect();
-    (!launches.is_empty()).then(|| Case {
-        source: source.into(),
-        launches,
-        ..Case::default()
-    })
 }

@@ -89,14 +89,6 @@ impl Subject {
         Self::for_driver(case, Driver::UNKNOWN)
     }
 
-    /// The same, where the driver is otherwise that of a GPU, or PoCL.
-    pub fn without_device(case: &Case, target: Target) -> Result<Self> {
-        Self::for_driver(
-            case,
-            driver(if target == Target::Gpu { "gpu" } else { "pocl" })?,
-        )
-    }
-
     pub(super) fn on(case: &Case, host: &Host) -> Result<Self> {
         let version = host.device.driver_version()?;
         Self::for_driver(

@@ -196,10 +196,14 @@ fn run_rewritten(host: &Host, subject: &Subject, kernel: &Kernel, launch: &Launc
         find(&format!("a guard that was proven needless failed\n{guard}"));
     }
     let status = results.status.and_then(|bytes| subject.status(&bytes));
-    if status != launch.status
-        && launch.status.as_deref() != Some("?")
-        && host.counts_far_enough(launch)
-    {
+    let is_expected = match launch.status.as_deref() {
+        Some("?") => true,
+        Some("budget") => status
+            .as_ref()
+            .is_some_and(|status| status.contains("budget line=")),
+        expected => expected == status.as_deref(),
+    };
+    if !is_expected && host.counts_far_enough(launch) {
         find(&format!(
             "the status differs\nexpected {:?}\nfound    {status:?}",
             launch.status

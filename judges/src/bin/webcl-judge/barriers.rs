@@ -28,7 +28,7 @@ impl Command {
         ] {
             (case.settings.report_faults, case.settings.loop_budget) = (report_faults, loop_budget);
             let options = format!("fault reports: {report_faults}, loop budget: {loop_budget:?}");
-            let subject = Subject::without_device(&case, self.target())?;
+            let subject = Subject::new(&case)?;
             if has_barrier(subject.source()) {
                 return Err(format!("the checked kernel has a barrier ({options})").into());
             }

@@ -1,6 +1,6 @@
 //! The cases that a command names.
 
-use crate::{Command, Forms, Result};
+use crate::{Command, Forms, Print, Result};
 use clap::ValueEnum;
 use std::path::Path;
 use webcl_judges::case::{Case, Form, Settings};
@@ -26,6 +26,28 @@ impl Command {
             Some(Forms::Unknown) => Form::Unknown,
             Some(Forms::All) | None => settings.form,
         };
+    }
+
+    /// A case in each form that is to be judged, with its name.
+    pub fn forms(&self, name: String, mut case: Case) -> Vec<(String, Case)> {
+        let has_device = self.print.is_none() && !self.audit && !self.no_barriers;
+        if !has_device && !matches!(self.print, Some(Print::Case)) {
+            let driver = if self.target() == Target::Gpu {
+                "gpu"
+            } else {
+                "pocl"
+            };
+            case.settings.driver.get_or_insert_with(|| driver.into());
+        }
+        let Some(Forms::All) = self.form else {
+            return vec![(name, case)];
+        };
+        let in_form = |&form: &Form| {
+            let mut case = case.clone();
+            case.settings.form = form;
+            (format!("{name}-{form}"), case)
+        };
+        Form::value_variants().iter().map(in_form).collect()
     }
 
     /// The contents of a file, and the settings that it and the command ask for.
@@ -103,14 +125,6 @@ impl<'c> Cases<'c> {
             let turn = [Some("pocl"), None, Some("gpu")][number as usize % 3];
             case.settings.driver = turn.map(String::from);
         }
-        let Some(Forms::All) = command.form else {
-            return vec![(name, case)];
-        };
-        let in_form = |&form: &Form| {
-            let mut case = case.clone();
-            case.settings.form = form;
-            (format!("{name}-{form}"), case)
-        };
-        Form::value_variants().iter().map(in_form).collect()
+        command.forms(name, case)
     }
 }

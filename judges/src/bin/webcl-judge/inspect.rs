@@ -14,13 +14,9 @@ impl Command {
         for (name, case) in (0..cases.count()).flat_map(|position| cases.get(position)) {
             match what {
                 Print::Case => writeln!(out, "{case}// {name}\n")?,
-                Print::Checked => writeln!(
-                    out,
-                    "// {name}\n{}",
-                    Subject::without_device(&case, self.target())?.source()
-                )?,
+                Print::Checked => writeln!(out, "// {name}\n{}", Subject::new(&case)?.source())?,
                 Print::Variants => {
-                    let subject = Subject::without_device(&case, self.target())?;
+                    let subject = Subject::new(&case)?;
                     for (position, launch) in case.launches.iter().enumerate() {
                         if let Some(source) = subject.variant(launch, self.target())? {
                             writeln!(out, "// {name}, launch {position}\n{source}")?;
@@ -74,7 +70,9 @@ impl Command {
             let (bytes, case) = self
                 .read(path)
                 .map_err(|why| format!("{}: {why}", path.display()))?;
-            report(&path.display().to_string(), self.audit_case(&bytes, &case));
+            for (name, case) in self.forms(path.display().to_string(), case) {
+                report(&name, self.audit_case(&bytes, &case));
+            }
         }
         if self.files.is_empty() {
             let cases = Cases::new(self)?;

@@ -20,7 +20,7 @@ const SQUARES: &[&[usize]] = &[
 ];
 
 /// Bodies, with the group sizes that suit them.
-const KINDS: [(&str, &[&[usize]]); 11] = [
+const KINDS: [(&str, &[&[usize]]); 12] = [
     (include_str!("reduction.cl"), LINES),
     (include_str!("scan.cl"), LINES),
     (include_str!("sweeps.cl"), LINES),
@@ -29,6 +29,7 @@ const KINDS: [(&str, &[&[usize]]); 11] = [
     (include_str!("search.cl"), LINES),
     (include_str!("sort.cl"), LINES),
     (include_str!("rows.cl"), LINES),
+    (include_str!("rounds.cl"), LINES),
     (include_str!("product.cl"), SQUARES),
     (include_str!("transpose.cl"), SQUARES),
     (include_str!("halo.cl"), SQUARES),

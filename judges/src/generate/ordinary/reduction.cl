@@ -6,7 +6,7 @@
     $B
     <{for ($I s = $W / 2; s > 0; s >>= 1) {
         if (l < s) t[l] += t[l + s]; | for ($I s = 1; s < $W; s *= 2) {
-        if (l % (2 * s) == 0 && l + s < $W) t[l] += t[l + s]; | for ($I s = 1; s < $W; s <<= 1) {
+        if (l % (2 * s) == 0<{ |  && l + s < $W}>) t[l] += t[l + s]; | for ($I s = 1; s < $W; s <<= 1) {
         $I i = 2 * s * l;
         if (i + s < $W) t[i] = t[i] > t[i + s] ? t[i] : t[i + s];}>
         $B

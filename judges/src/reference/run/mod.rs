@@ -35,6 +35,8 @@ pub struct Prediction {
     pub launch: Launch,
     /// For each argument, how many bytes of it the launch needs.
     pub needed: Vec<usize>,
+    /// The most loop iterations that any work-item runs.
+    pub iterations: u64,
 }
 
 struct Machine<'p> {
@@ -47,6 +49,8 @@ struct Machine<'p> {
     argument_objects: Vec<Option<usize>>,
     items: usize,
     steps: usize,
+    /// The loop iterations of each work-item of the launch.
+    iterations: Vec<u64>,
 }
 
 pub fn predict(program: &Program, launch: &Launch) -> Ran<Prediction> {
@@ -104,6 +108,7 @@ impl<'p> Machine<'p> {
             argument_objects,
             items,
             steps: 0,
+            iterations: vec![0; launch.global.iter().product()],
         })
     }
 
@@ -173,6 +178,7 @@ impl<'p> Machine<'p> {
             |object: &Option<usize>| object.map_or(0, |id| self.memory.objects[id].reached);
         Prediction {
             launch,
+            iterations: self.iterations.iter().copied().max().unwrap_or(0),
             needed: self.argument_objects.iter().map(reached).collect(),
         }
     }

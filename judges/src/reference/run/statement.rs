@@ -139,6 +139,9 @@ impl Machine<'_> {
                 on = staying;
             }
             test_now = true;
+            for item in on.items() {
+                self.iterations[self.memory.group * self.items + item] += 1;
+            }
             on = self.execute(body, on, jumps)? | std::mem::take(&mut jumps.continued);
             step.map(|step| self.evaluate(step, on)).transpose()?;
         }
