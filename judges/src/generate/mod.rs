@@ -61,13 +61,8 @@ pub fn generate(seed: u64, number: u64, family: Family) -> Case {
             continue;
         }
         // A budget is just enough for some launch, or one short.
-        let iterations = predictions[dice.below(predictions.len())].iterations;
-        let budget = dice.pick(&[
-            1 << 20,
-            iterations,
-            iterations,
-            iterations.saturating_sub(1),
-        ]);
+        let [least, most] = predictions[dice.below(predictions.len())].iterations;
+        let budget = dice.pick(&[1 << 20, most, most, least.saturating_sub(1)]);
         let settings = Settings {
             extensions: Vec::from_iter(source.starts_with(DOUBLES).then(|| "KHR_fp64".into())),
             report_faults: dice.percent(10),
@@ -102,14 +97,12 @@ fn assemble(source: String, settings: Settings, predictions: Vec<Prediction>) ->
                   }| {
         let may_stray = settings.report_faults && launch.original != Original::Same;
         launch.status = may_stray.then(|| "?".into());
-        if settings
-            .loop_budget
-            .is_some_and(|budget| budget < iterations)
-        {
+        let [least, most] = iterations;
+        if let Some(budget) = settings.loop_budget.filter(|&budget| budget < most) {
             let buffers = launch.args.iter_mut().filter_map(Arg::contents_mut);
             buffers.for_each(|contents| contents.after.fill(None));
             launch.original = Original::Undefined;
-            launch.status = Some("budget".into());
+            launch.status = Some(if budget < least { "budget" } else { "?" }.into());
         }
         launch
     };

@@ -112,6 +112,26 @@ impl Op {
 }
 
 impl Expr {
+    /// Whether it is arithmetic on constants, ids and variables that nothing points to.
+    pub fn is_plain(&self, program: &Program) -> bool {
+        match &self.kind {
+            Kind::Constant(_) => true,
+            Kind::Variable(id) => {
+                let variable = &program.variables[*id];
+                variable.space == Space::Private
+                    && !variable.address_taken
+                    && variable.ty.is_arithmetic()
+            }
+            Kind::Convert(operand) => operand.is_plain(program),
+            Kind::Binary(_, a, b) => a.is_plain(program) && b.is_plain(program),
+            Kind::Builtin(name, args) => {
+                name.starts_with("get_")
+                    && args.iter().all(|arg| matches!(arg.kind, Kind::Constant(_)))
+            }
+            _ => false,
+        }
+    }
+
     /// The address space of what this designates, if it is an lvalue.
     pub fn space(&self, program: &Program) -> Option<Space> {
         match &self.kind {

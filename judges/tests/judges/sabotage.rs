@@ -30,9 +30,10 @@ fn witnesses(pass: Pass) -> &'static [(&'static str, &'static str)] {
         Pass::Conversions => &[(CPU, "promises/5-conversions")],
         // Only a launch that never ends could show this one at run time.
         Pass::Progress => &[(AUDIT, "promises/1-linked-list")],
+        // Group loops give these cases the same results with and without the pass.
         Pass::Barriers => &[
-            (CPU, "promises/5-barriers"),
-            (OCLGRIND, "traps/return-before-barrier"),
+            ("--form unknown", "promises/5-barriers"),
+            ("--oclgrind --driver gpu", "traps/return-before-barrier"),
         ],
         other => panic!("no test shows that {other:?} is needed"),
     }

@@ -35,8 +35,9 @@ pub struct Prediction {
     pub launch: Launch,
     /// For each argument, how many bytes of it the launch needs.
     pub needed: Vec<usize>,
-    /// The most loop iterations that any work-item runs.
-    pub iterations: u64,
+    /// The most loop iterations that any work-item runs: without, and with, the failing tests that
+    /// may count as one.
+    pub iterations: [u64; 2],
 }
 
 struct Machine<'p> {
@@ -50,7 +51,7 @@ struct Machine<'p> {
     items: usize,
     steps: usize,
     /// The loop iterations of each work-item of the launch.
-    iterations: Vec<u64>,
+    iterations: Vec<[u64; 2]>,
 }
 
 pub fn predict(program: &Program, launch: &Launch) -> Ran<Prediction> {
@@ -76,6 +77,9 @@ impl<'p> Machine<'p> {
         let mut argument_objects = Vec::new();
         for arg in &launch.args {
             argument_objects.push(match arg {
+                Arg::Image { channel, .. } if channel != "UNSIGNED_INT32" => {
+                    return Err(format!("cannot pass `{arg}`"));
+                }
                 Arg::Buffer(contents) | Arg::Image { contents, .. } => {
                     let bytes = contents.before.iter().copied().map(Byte::Known).collect();
                     Some(memory.allocate(Space::Global, 0, bytes))
@@ -108,7 +112,7 @@ impl<'p> Machine<'p> {
             argument_objects,
             items,
             steps: 0,
-            iterations: vec![0; launch.global.iter().product()],
+            iterations: vec![[0; 2]; launch.global.iter().product()],
         })
     }
 
@@ -178,7 +182,13 @@ impl<'p> Machine<'p> {
             |object: &Option<usize>| object.map_or(0, |id| self.memory.objects[id].reached);
         Prediction {
             launch,
-            iterations: self.iterations.iter().copied().max().unwrap_or(0),
+            iterations: [0, 1].map(|way| {
+                self.iterations
+                    .iter()
+                    .map(|counts| counts[way])
+                    .max()
+                    .unwrap_or(0)
+            }),
             needed: self.argument_objects.iter().map(reached).collect(),
         }
     }

@@ -136,18 +136,27 @@ impl Machine<'_> {
             if let Some(test) = test.filter(|_| test_now) {
                 let staying = self.test(test, on)?;
                 finished |= on - staying;
+                if !test.is_plain(self.program) {
+                    self.count_iterations(on - staying, 1);
+                }
                 on = staying;
             }
             test_now = true;
-            for item in on.items() {
-                self.iterations[self.memory.group * self.items + item] += 1;
-            }
+            self.count_iterations(on, 0);
             on = self.execute(body, on, jumps)? | std::mem::take(&mut jumps.continued);
             step.map(|step| self.evaluate(step, on)).transpose()?;
         }
         finished |= jumps.broke;
         (jumps.broke, jumps.continued) = outer;
         Ok(finished)
+    }
+
+    /// Adds to the counts of these work-items, from the position `first` on.
+    fn count_iterations(&mut self, mask: Mask, first: usize) {
+        for item in mask.items() {
+            let counts = &mut self.iterations[self.memory.group * self.items + item];
+            counts[first..].iter_mut().for_each(|count| *count += 1);
+        }
     }
 
     fn switch(
