@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -7,7 +8,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ColorChoice, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
 use webcl_rewriter::Driver;
-use webcl_validator::{Extension, Style};
+use webcl_validator::{Code, Extension, Level, Profile, Style};
+
+use crate::launch::LaunchArgs;
+use crate::rules;
 
 const EXIT_STATUS: &str = "Exit status: 0 if every program is accepted, 1 if one is rejected, \
                            2 for wrong usage or a file that cannot be read or written.";
@@ -23,6 +27,22 @@ pub struct Args {
         required_unless_present_any = ["explain", "completions"]
     )]
     pub paths: Vec<PathBuf>,
+
+    /// The language: what a browser accepts, or all of OpenCL C 1.2 [default: webcl]
+    #[arg(long, alias = "cl-std", value_name = "webcl|CL1.2")]
+    pub std: Option<Profile>,
+
+    /// Follow `#include`, and look in this directory too
+    #[arg(short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub include_paths: Vec<PathBuf>,
+
+    /// Follow `#include`, and read this file before each program; also spelt -include
+    #[arg(long = "include", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub preludes: Vec<PathBuf>,
+
+    /// Read no webcl.toml
+    #[arg(long)]
+    pub no_config: bool,
 
     /// Let programs use an extension, by its WebCL or OpenCL name
     #[arg(long, value_name = "EXT", value_delimiter = ',', value_parser = ExtensionParser)]
@@ -44,9 +64,10 @@ pub struct Args {
     #[arg(short = 'w')]
     pub no_warnings: bool,
 
-    /// With -Werror, treat warnings as errors
-    #[arg(short = 'W', value_name = "error", value_parser = ["error"], hide_possible_values = true)]
-    pub warnings_are: Option<String>,
+    /// -Wall looks for likely mistakes, -WCODE and -Wno-CODE switch one warning on and off, and -Werror
+    /// or -Werror=CODE makes errors of warnings
+    #[arg(short = 'W', value_name = "all|error|no-CODE")]
+    pub warnings: Vec<Warning>,
 
     /// Write to FILE what would go to standard output; it is replaced whole or not at all
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -83,6 +104,9 @@ pub struct Args {
     /// Have libclang compile the safe program, as a second opinion
     #[arg(long, help_heading = "Rewriting")]
     pub cross_check: bool,
+
+    #[command(flatten)]
+    pub launch: LaunchArgs,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -98,6 +122,41 @@ pub enum Format {
 pub enum Emit {
     Source,
     Manifest,
+}
+
+/// What follows `-W`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Warning {
+    All(bool),
+    Error,
+    Rule(Code, Level),
+}
+
+impl std::str::FromStr for Warning {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        let (name, level) = match (word, word.strip_prefix("no-"), word.strip_prefix("error=")) {
+            ("all" | "no-all", off, _) => return Ok(Self::All(off.is_none())),
+            ("error", ..) => return Ok(Self::Error),
+            (_, Some(name), _) => (name, Level::Allow),
+            (.., Some(name)) => (name, Level::Deny),
+            _ => (word, Level::Warn),
+        };
+        Ok(Self::Rule(rules::warning(name)?, level))
+    }
+}
+
+/// Compilers spell some long options with one dash, which clap would read as a row of short ones.
+pub fn with_two_dashes(words: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    words.scan(true, |are_options, word| {
+        *are_options &= word != "--";
+        let name = word.to_str().and_then(|word| word.split('=').next());
+        let is_long = *are_options && matches!(name, Some("-include" | "-cl-std" | "-std"));
+        let mut spelt = OsString::from(if is_long { "-" } else { "" });
+        spelt.push(word);
+        Some(spelt)
+    })
 }
 
 impl Args {

@@ -1,12 +1,13 @@
 //! All that is done to one program.
 
-use webcl_rewriter::{Access, Warnings};
-use webcl_validator::{Code, Diagnostic, Options, Program, Source, validate};
+use webcl_rewriter::{Access, Cost, Warnings};
+use webcl_validator::{Code, Diagnostic, Program, Source};
 
 use crate::Status;
-use crate::args::{Args, Emit};
+use crate::args::{Args, Emit, Warning};
 use crate::inputs::Input;
 use crate::libclang::Clang;
+use crate::settings::{self, Settings};
 
 /// Errors of libclang that one diagnostic shows.
 const SHOWN_CLANG_ERRORS: usize = 5;
@@ -22,6 +23,8 @@ pub struct Outcome {
     pub emitted: Option<String>,
     /// What `--explain-checks` asked for.
     pub accesses: Option<Vec<Access>>,
+    /// What else is paid for, if a launch is described.
+    pub costs: Option<Vec<Cost>>,
 }
 
 impl Outcome {
@@ -32,32 +35,22 @@ impl Outcome {
 
 pub struct Checker<'a> {
     args: &'a Args,
-    options: Options,
+    /// What the command line says, which counts for more than a `webcl.toml`.
+    settings: Settings,
 }
 
 impl<'a> Checker<'a> {
     /// Fails for what would be wrong with every program: a bad `-D`, or a missing libclang.
     pub fn new(args: &'a Args) -> Result<Self, String> {
-        let mut options = args
-            .enable
-            .iter()
-            .copied()
-            .fold(Options::new(), Options::enable);
-        for define in &args.defines {
-            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-            options = options.define(name, value);
-        }
-        if !args.defines.is_empty() {
-            let validation = validate(&Source::new("", ""), &options);
-            if let Some(error) = validation.diagnostics().iter().find(|d| d.is_error()) {
-                return Err(error.message().to_owned());
-            }
-        }
+        settings::check_defines(&args.defines)?;
         if args.cross_check {
             Clang::load()
                 .map_err(|problem| format!("`--cross-check` needs libclang: {problem}"))?;
         }
-        Ok(Self { args, options })
+        Ok(Self {
+            args,
+            settings: Settings::of(args),
+        })
     }
 
     pub fn check(&self, input: &Input) -> Outcome {
@@ -67,7 +60,7 @@ impl<'a> Checker<'a> {
         };
         outcome.failure = input
             .read()
-            .and_then(|source| self.judge(&source, &mut outcome))
+            .and_then(|(source, settings)| self.judge(&source, settings, &mut outcome))
             .err();
         if outcome.failure.is_some() {
             outcome.status = Status::Failed;
@@ -77,13 +70,19 @@ impl<'a> Checker<'a> {
         outcome
     }
 
-    fn judge(&self, source: &Source, outcome: &mut Outcome) -> Result<(), String> {
+    fn judge(
+        &self,
+        source: &Source,
+        configured: &Settings,
+        outcome: &mut Outcome,
+    ) -> Result<(), String> {
         let args = self.args;
-        let warnings = match (args.no_warnings, &args.warnings_are) {
+        let warnings = match (args.no_warnings, args.warnings.contains(&Warning::Error)) {
             (true, _) => Warnings::Ignore,
-            (_, Some(_)) => Warnings::Deny,
+            (_, true) => Warnings::Deny,
             _ => Warnings::Report,
         };
+        let language = configured.then(&self.settings).options(!args.no_warnings)?;
         let options = webcl_rewriter::Options::new()
             .report_faults(args.report_faults)
             .loop_budget(args.loop_budget);
@@ -92,10 +91,10 @@ impl<'a> Checker<'a> {
             .into_iter()
             .fold(options, webcl_rewriter::Options::driver);
         if args.emit.is_none() && !args.explain_checks && !args.cross_check {
-            outcome.diagnostics = webcl_rewriter::check(source, &self.options, &options, warnings);
+            outcome.diagnostics = webcl_rewriter::check(source, &language, &options, warnings);
             return Ok(());
         }
-        let compiled = webcl_rewriter::compile(source, &self.options, &options, warnings);
+        let compiled = webcl_rewriter::compile(source, &language, &options, warnings);
         outcome.diagnostics = compiled.diagnostics;
         let Some((program, rewritten)) = compiled.program.zip(compiled.rewritten) else {
             return Ok(());
@@ -110,7 +109,16 @@ impl<'a> Checker<'a> {
             Emit::Source => rewritten.source().to_owned(),
             Emit::Manifest => rewritten.manifest().to_json().trim_end().to_owned() + "\n",
         });
-        outcome.accesses = self.args.explain_checks.then(|| rewritten.accesses());
+        match args
+            .launch
+            .explain(&rewritten)
+            .map_err(|problem| format!("{}: {problem}", outcome.name))?
+        {
+            Some(launch) => {
+                (outcome.accesses, outcome.costs) = (Some(launch.accesses), Some(launch.costs))
+            }
+            None => outcome.accesses = args.explain_checks.then(|| rewritten.accesses()),
+        }
         Ok(())
     }
 }

@@ -1,64 +1,77 @@
 //! From the paths on the command line to programs.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
-use webcl_validator::{Limits, Source};
+use webcl_validator::Source;
+
+use crate::config::Configs;
+use crate::disk;
+use crate::settings::Settings;
 
 pub enum Input {
-    Stdin,
-    File(PathBuf),
+    /// With what its `webcl.toml` says of it.
+    Stdin(Settings),
+    File(PathBuf, Settings),
     /// A path that gave no program, and why.
     Failed(PathBuf, String),
 }
 
 /// The inputs in the order given, those of a directory sorted by name, and none twice.
-pub fn gather(paths: &[PathBuf]) -> Vec<Input> {
+pub fn gather(paths: &[PathBuf], configs: &mut Configs) -> Result<Vec<Input>, String> {
     let mut inputs = Vec::new();
     for path in paths {
         if path == Path::new("-") {
-            inputs.push(Input::Stdin);
+            inputs.push(Input::Stdin(configs.settings(path)?));
         } else if path.is_dir() {
-            search(path, &mut inputs);
+            search(path, configs, &mut inputs)?;
         } else {
-            inputs.push(Input::File(path.clone()));
+            inputs.push(Input::File(path.clone(), configs.settings(path)?));
         }
     }
     let mut seen = HashSet::new();
     inputs.retain(|input| seen.insert(input.path().map(Path::to_owned)));
-    inputs
+    Ok(inputs)
 }
 
-/// Hidden entries are left out, and links to directories are not followed.
-fn search(directory: &Path, inputs: &mut Vec<Input>) {
+/// Hidden and excluded entries are left out, and links to directories are not followed.
+fn search(directory: &Path, configs: &mut Configs, inputs: &mut Vec<Input>) -> Result<(), String> {
     let is_visible = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let before = inputs.len();
+    let mut is_empty = true;
     for entry in WalkDir::new(directory)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(is_visible)
     {
         match entry {
-            Ok(entry) if is_program(entry.path()) => inputs.push(Input::File(entry.into_path())),
-            Ok(_) => {}
+            Ok(entry) if is_program(entry.path()) => {
+                if !configs.excludes(entry.path())? {
+                    let settings = configs.settings(entry.path())?;
+                    inputs.push(Input::File(entry.into_path(), settings));
+                }
+            }
+            Ok(_) => continue,
             Err(error) => {
                 let path = error.path().unwrap_or(directory).to_owned();
                 let cause = error
                     .io_error()
                     .map_or_else(|| error.to_string(), io::Error::to_string);
-                inputs.push(Input::Failed(path, cause));
+                if !configs.excludes(&path)? {
+                    inputs.push(Input::Failed(path, cause));
+                }
             }
         }
+        is_empty = false;
     }
-    if inputs.len() == before {
+    if is_empty {
         let cause = "the directory has no `.cl` files".to_owned();
         inputs.push(Input::Failed(directory.to_owned(), cause));
     }
+    Ok(())
 }
 
 /// A broken link counts, so that it is reported. A pipe does not, since reading it could block.
@@ -71,8 +84,8 @@ fn is_program(path: &Path) -> bool {
 impl Input {
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Input::Stdin => None,
-            Input::File(path) | Input::Failed(path, _) => Some(path),
+            Input::Stdin(_) => None,
+            Input::File(path, _) | Input::Failed(path, _) => Some(path),
         }
     }
 
@@ -81,21 +94,16 @@ impl Input {
             .map_or_else(|| "<stdin>".to_owned(), |path| path.display().to_string())
     }
 
-    /// Reads no more than it takes to pass the limit on source size, however long the input is.
-    pub fn read(&self) -> Result<Source, String> {
-        let limit = Limits::new().file_bytes();
-        let mut bytes = Vec::new();
-        let result = match self {
-            Input::Stdin => io::stdin().take(limit).read_to_end(&mut bytes),
-            Input::File(path) => File::open(path).and_then(|file| {
-                bytes.reserve(file.metadata()?.len().min(limit) as usize);
-                file.take(limit).read_to_end(&mut bytes)
-            }),
-            Input::Failed(_, cause) => Err(io::Error::other(cause.as_str())),
+    /// The program, and its settings.
+    pub fn read(&self) -> Result<(Source, &Settings), String> {
+        let fail =
+            |cause: &dyn std::fmt::Display| format!("cannot read `{}`: {cause}", self.name());
+        let (bytes, settings) = match self {
+            Input::Stdin(settings) => (disk::drain(io::stdin(), 0), settings),
+            Input::File(path, settings) => (disk::read(path), settings),
+            Input::Failed(_, cause) => return Err(fail(cause)),
         };
-        match result {
-            Ok(_) => Ok(Source::from_bytes(self.name(), &bytes)),
-            Err(error) => Err(format!("cannot read `{}`: {error}", self.name())),
-        }
+        let bytes = bytes.map_err(|error| fail(&error))?;
+        Ok((Source::from_bytes(self.name(), &bytes), settings))
     }
 }

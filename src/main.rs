@@ -2,12 +2,16 @@
 
 mod args;
 mod check;
+mod config;
+mod disk;
 mod inputs;
+mod launch;
 mod libclang;
 mod output;
 mod parallel;
 mod report;
 mod rules;
+mod settings;
 
 use std::process::ExitCode;
 
@@ -15,6 +19,7 @@ use clap::{CommandFactory, Parser};
 
 use args::Args;
 use check::Checker;
+use config::Configs;
 use output::Destination;
 use report::Reporter;
 
@@ -29,7 +34,10 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let status = run(&Args::parse()).unwrap_or_else(|problem| {
+    let status = run(&Args::parse_from(
+        args::with_two_dashes(std::env::args_os()),
+    ))
+    .unwrap_or_else(|problem| {
         output::complain(&problem);
         Status::Failed
     });
@@ -52,7 +60,7 @@ fn run(args: &Args) -> Result<Status, String> {
         Destination::Stdout.write(rules::explain(name)?.as_bytes())?;
         return Ok(Status::Accepted);
     }
-    let inputs = inputs::gather(&args.paths);
+    let inputs = inputs::gather(&args.paths, &mut Configs::new(!args.no_config))?;
     args.check_usage(inputs.len())?;
     let destination = Destination::new(args.output.as_deref(), &inputs)?;
     let checker = Checker::new(args)?;

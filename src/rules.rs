@@ -1,6 +1,7 @@
 //! `--explain`, and the rules page that `--explain all` prints.
 
-use webcl_validator::Code;
+use webcl_validator::builtins::closest;
+use webcl_validator::{Code, Severity};
 
 const INTRODUCTION: &str = "\
 # Rules
@@ -27,15 +28,34 @@ pub fn explain(name: &str) -> Result<String, String> {
             code.severity(),
             code.explanation()
         )),
-        None => {
-            let like = Code::all().filter(|code| bare.len() > 2 && code.as_str().contains(&bare));
-            let hint = match like.map(|code| format!("`{code}`")).collect::<Vec<_>>() {
-                like if like.is_empty() => "`--explain all` lists them".to_owned(),
-                like => format!("did you mean {}?", like.join(" or ")),
-            };
-            Err(format!("there is no code `{name}`; {hint}"))
-        }
+        None => Err(unknown(name, &bare)),
     }
+}
+
+/// The warning that an option or a configuration names.
+pub fn warning(name: &str) -> Result<Code, String> {
+    match Code::from_name(name) {
+        Some(code) if code.severity() == Severity::Warning => Ok(code),
+        Some(code) => Err(format!(
+            "`{code}` is an error, and only a warning can be switched on or off"
+        )),
+        None => Err(unknown(name, name)),
+    }
+}
+
+fn unknown(name: &str, bare: &str) -> String {
+    let names = || Code::all().map(Code::as_str);
+    let mut like: Vec<_> = names()
+        .filter(|code| bare.len() > 2 && code.contains(bare))
+        .collect();
+    if like.is_empty() {
+        like.extend(closest(bare, names()));
+    }
+    let hint = match like.is_empty() {
+        true => "`--explain all` lists them".to_owned(),
+        false => format!("did you mean `{}`?", like.join("` or `")),
+    };
+    format!("there is no code `{name}`; {hint}")
 }
 
 fn page() -> String {
@@ -43,8 +63,13 @@ fn page() -> String {
     let mut page = format!("{INTRODUCTION}\n| Code | Severity | Meaning |\n|---|---|---|\n");
     for code in &codes {
         let summary = code.summary().replace('|', "\\|");
+        let switch = if code.is_optional() {
+            " with `-Wall`"
+        } else {
+            ""
+        };
         page += &format!(
-            "| [`{code}`](#{code}) | {} | {summary} |\n",
+            "| [`{code}`](#{code}) | {}{switch} | {summary} |\n",
             code.severity()
         );
     }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::COMMAND;
 use crate::libclang::Clang;
-use crate::measure::{MIB, check, cpu_time, process};
+use crate::measure::{MIB, Work, check, cpu_time, process};
 
 /// Each time is the least of this many.
 const ROUNDS: usize = 3;
@@ -13,12 +13,13 @@ const ROUNDS: usize = 3;
 /// The device that WebCL describes: 64-bit, without `half` and `double`. Warnings cost clang time.
 const DEVICE: [&str; 3] = ["-w", "-Xclang", "-cl-ext=-cl_khr_fp16,-cl_khr_fp64"];
 
-const ROWS: [&str; 5] = [
+const ROWS: [&str; 6] = [
     "`clang -fsyntax-only`, a process per program",
     "`webcl-validate`, a process per program",
     "libclang, in process",
     "lint, in process",
     "validate and rewrite, in process",
+    "lint with `-Wall`, in process",
 ];
 
 pub fn run(folder: &Path) -> Result<(), String> {
@@ -68,6 +69,7 @@ pub fn run(folder: &Path) -> Result<(), String> {
         ("`webcl-validate` on each than `clang -fsyntax-only`", 0, 1),
         ("lint in process than `clang -fsyntax-only`", 0, 3),
         ("lint than libclang", 2, 3),
+        ("lint with `-Wall` than libclang", 2, 5),
         ("validate and rewrite than libclang", 2, 4),
     ] {
         let mut ratios: Vec<f64> = times
@@ -140,8 +142,9 @@ fn time(path: &Path, bytes: &[u8], clang: &Clang) -> Result<Option<[f64; ROWS.le
                     .parse(&text, &DEVICE)
                     .is_ok_and(|unit| unit.errors().is_empty())
             }),
-            in_process(&|| check(bytes, false)),
-            in_process(&|| check(bytes, true)),
+            in_process(&|| check(bytes, Work::Lint)),
+            in_process(&|| check(bytes, Work::Rewrite)),
+            in_process(&|| check(bytes, Work::AllWarnings)),
         ];
         if !is_accepted {
             return Ok(None);

@@ -79,21 +79,25 @@ pub fn confine(command: &mut Command, seconds: u64, bytes: u64) -> &mut Command 
     unsafe { command.pre_exec(limit) }
 }
 
-/// The library's part of `webcl-validate FILE`, or of `webcl-validate --emit source FILE`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Work {
+    Lint,
+    AllWarnings,
+    Rewrite,
+}
+
+/// The library's part of `webcl-validate FILE`, or of the same with `-Wall` or `--emit source`.
 /// Gives whether the program is accepted.
-pub fn check(bytes: &[u8], rewrites: bool) -> bool {
-    use std::hint::black_box;
+pub fn check(bytes: &[u8], work: Work) -> bool {
     let source = webcl_validator::Source::from_bytes("program.cl", bytes);
-    let validation = webcl_validator::validate(&source, &Default::default());
-    validation.program().is_some_and(|program| {
-        if rewrites {
-            let rewritten = webcl_rewriter::rewrite(program, &Default::default());
-            rewritten
-                .map(|r| black_box((r.source(), r.manifest())).0.len())
-                .is_ok()
-        } else {
-            black_box(webcl_rewriter::lint(program));
-            true
-        }
-    })
+    let language = webcl_validator::Options::new().all_warnings(work == Work::AllWarnings);
+    let (options, warnings) = Default::default();
+    if work == Work::Rewrite {
+        let compiled = webcl_rewriter::compile(&source, &language, &options, warnings);
+        return std::hint::black_box(compiled).rewritten.is_some();
+    }
+    let diagnostics = webcl_rewriter::check(&source, &language, &options, warnings);
+    !diagnostics
+        .iter()
+        .any(webcl_validator::Diagnostic::is_error)
 }

@@ -1,12 +1,12 @@
 //! The stages in their order, for the command, the shim and libclv alike.
 
 use webcl_validator::hir::{ExprKind, Tree, Type};
-use webcl_validator::{Code, Diagnostic, Program, Source};
+use webcl_validator::{Diagnostic, Program, Source};
 
-use crate::barriers::uniformity;
+use crate::barriers::lint;
 use crate::driver::Workaround;
 use crate::refusal::Result;
-use crate::{Options, Rewritten, SizeUnit, defend, entry, form, lower, size};
+use crate::{Options, Rewritten, defend, entry, form, lower, size};
 
 /// What becomes of warnings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,8 +85,10 @@ fn run(
         diagnostics.retain(Diagnostic::is_error);
     } else if let Some(program) = &program {
         let room = program.tree.warning_limit.saturating_sub(diagnostics.len());
-        diagnostics.extend(lint(program).into_iter().take(room));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.location().range().start);
+        let found = (0..).zip(lint(program));
+        diagnostics
+            .extend(found.filter_map(|(count, it)| (count < room || it.is_error()).then_some(it)));
+        diagnostics.sort_by_cached_key(Diagnostic::order);
     }
     if warnings == Warnings::Deny {
         diagnostics = diagnostics
@@ -136,31 +138,4 @@ pub fn rewrite(program: &Program, options: &Options) -> std::result::Result<Rewr
         tree.sources
             .diagnostic(refusal.code, refusal.span, refusal.reason)
     })
-}
-
-/// The rewriter's warnings about a program, without the cost of rewriting it.
-pub fn lint(program: &Program) -> Vec<Diagnostic> {
-    let tree = &program.tree;
-    if !tree
-        .exprs
-        .iter()
-        .any(|(_, expr)| matches!(expr.kind, ExprKind::Builtin("barrier", _)))
-    {
-        return Vec::new();
-    }
-    let mut spans = lower::lower(tree, SizeUnit::Bytes)
-        .map(uniformity::suspect_barriers)
-        .unwrap_or_default();
-    spans.sort_by_cached_key(|&span| tree.sources.location(span).line());
-    let warn = |span| {
-        tree.sources
-            .diagnostic(Code::DivergentBarrier, span, "some work-items of a group may not reach this barrier".to_owned())
-            .with_note("those that would skip it go along switched off, which takes time")
-            .with_help("keep the barrier outside conditions and loops that depend on the work-item's id, and after no early `return`")
-    };
-    spans
-        .into_iter()
-        .take(tree.warning_limit)
-        .map(warn)
-        .collect()
 }

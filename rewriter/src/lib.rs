@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod barriers;
+mod build_options;
 mod cache;
 mod compile;
 mod defend;
@@ -23,11 +24,13 @@ mod rewritten;
 mod size;
 mod status;
 
+pub use barriers::lint;
+pub use build_options::{BuildOptions, InvalidBuildOptions};
 #[doc(hidden)]
 pub use cache::VariantCache;
-pub use compile::{Compilation, Warnings, check, compile, lint, rewrite};
+pub use compile::{Compilation, Warnings, check, compile, rewrite};
 pub use driver::{Driver, UnknownDriver};
-pub use explain::{Access, Verdict};
+pub use explain::{Access, Cost, Explanation, Verdict};
 pub use launch::{Arg, Launch, Variant};
 pub use manifest::{
     AddressSpace, ArgInfo, ArgKind, Element, ImageAccess, KernelInfo, Manifest, SamplerLimits,

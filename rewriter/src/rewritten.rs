@@ -6,6 +6,7 @@ use webcl_validator::Code;
 use webcl_validator::hir::{SourceMap, Tree};
 
 use crate::driver::Workaround;
+use crate::explain::{Explainer, Explanation};
 use crate::form::{self, Form};
 use crate::ir::Module;
 use crate::print::print;
@@ -116,7 +117,41 @@ impl Rewritten {
     /// a helper's are listed only for the first kernel that reaches it.
     pub fn accesses(&self) -> Vec<Access> {
         let Analysed { module, proofs, .. } = &self.checked;
-        explain::accesses(module, proofs, &self.sources, &self.manifest.kernels)
+        Explainer::new(module, proofs, &self.sources, &self.manifest.kernels).of_all_kernels()
+    }
+
+    /// What the form that [`select`](Self::select) chooses for a launch still pays for, and why.
+    /// `None` if the manifest has no such kernel.
+    pub fn explain(&self, kernel: usize, launch: &Launch<'_>) -> Option<Explanation> {
+        let within_budget = self
+            .select(kernel, launch)
+            .is_some_and(|it| it.within_budget);
+        let analysed = self
+            .uncounted
+            .as_ref()
+            .filter(|_| within_budget)
+            .unwrap_or(&self.checked);
+        let (Analysed { module, proofs, .. }, plan) = (analysed, analysed.plan(kernel)?);
+        let form = Form {
+            options: &self.options,
+            driver: self.options.driver.unwrap_or(Driver::UNKNOWN),
+            proven: &plan.proven(
+                &proofs.always,
+                module.checks.len(),
+                &plan.evaluate(launch, 0),
+                0,
+            ),
+            kernel: Some(kernel),
+            distinct: launch.distinct,
+            group: launch.group(),
+        };
+        let mut specialised = module.clone();
+        form::specialise::run(&mut specialised, form);
+        Some(Explanation {
+            accesses: Explainer::new(module, proofs, &self.sources, &self.manifest.kernels)
+                .of_launch(kernel, launch),
+            costs: explain::costs(specialised, &self.sources),
+        })
     }
 
     /// The fastest safe form of the manifest's `kernel`th kernel for this launch, or `None` if that

@@ -5,9 +5,6 @@ use webcl_validator::printable;
 
 use crate::check::Outcome;
 
-/// Characters of an access's source text that are shown.
-const LONGEST_TEXT: usize = 60;
-
 /// A stable name for a verdict, and its condition or reason.
 pub fn describe(verdict: &Verdict) -> (&'static str, Option<&str>) {
     match verdict {
@@ -28,7 +25,10 @@ pub fn report(outcomes: &[Outcome]) -> Option<String> {
         let report: &mut String = report.get_or_insert_default();
         let name = printable(&outcome.name);
         for access in accesses {
-            *report += &format!("{name}:{}\n", printable(&line(access)));
+            *report += &format!("{}\n", printable(&line(access, outcome.costs.is_some())));
+        }
+        for cost in outcome.costs.iter().flatten() {
+            *report += &format!("{name}: also paid for: {}\n", printable(&cost.detail));
         }
         let count = |kind| {
             accesses
@@ -46,25 +46,20 @@ pub fn report(outcomes: &[Outcome]) -> Option<String> {
     report
 }
 
-fn line(access: &Access) -> String {
-    let words = access
-        .text
-        .split_whitespace()
-        .flat_map(|word| [" ", word])
-        .skip(1);
-    let mut characters = words.flat_map(str::chars);
-    let mut text: String = characters.by_ref().take(LONGEST_TEXT).collect();
-    if characters.next().is_some() {
-        text += "...";
-    }
+fn line(access: &Access, is_of_launch: bool) -> String {
+    let text = access.excerpt();
     let verdict = match &access.verdict {
         Verdict::Proven => "proven".to_owned(),
+        Verdict::ProvenAtLaunch(condition) if is_of_launch => {
+            format!("proven at launch, since {condition}")
+        }
         Verdict::ProvenAtLaunch(condition) => format!("proven at launch if {condition}"),
         Verdict::Checked(reason) => format!("checked: {reason}"),
         _ => "checked".to_owned(),
     };
     format!(
-        "{}:{}: {} `{text}` in `{}`: {verdict}",
+        "{}:{}:{}: {} `{text}` in `{}`: {verdict}",
+        access.source.name(),
         access.location.line(),
         access.location.column(),
         if access.writes { "write" } else { "read" },

@@ -36,7 +36,7 @@ fn wrong_usage_is_status_2_with_its_cause() {
         ("--format xml good.cl", "sarif"),
         ("--enable cl_amd_fp64 good.cl", "KHR_fp64"),
         ("-D 1x=2 good.cl", "`-D 1x=2`"),
-        ("-Wall good.cl", "error"),
+        ("-Wextra good.cl", "there is no code `extra`"),
         ("--emit source good.cl warned.cl", "one program"),
         ("-o out.cl good.cl", "--emit"),
         ("--explain no-such-rule", "no code"),

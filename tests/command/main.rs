@@ -1,8 +1,11 @@
 //! The `webcl-validate` command, run as its users run it.
 
+mod config;
 mod contract;
 mod formats;
+mod includes;
 mod inputs;
+mod launches;
 mod output;
 mod rewriting;
 

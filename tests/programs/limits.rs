@@ -15,7 +15,7 @@ const STACK_BYTES: usize = if cfg!(debug_assertions) {
 /// The first error, through validation and rewriting on a small stack.
 fn refusal_with(name: &str, text: String, limits: Limits) -> Option<Code> {
     let run = move || {
-        let options = Options::new().limits(limits);
+        let options = Options::new().limits(limits).all_warnings(true);
         let verdict = check(
             &Source::new("shape.cl", text),
             &options,

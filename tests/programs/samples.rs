@@ -33,6 +33,8 @@ impl Sample {
             };
             match word {
                 "--enable" => options = options.enable(value().parse().unwrap()),
+                "--std" => options = options.profile(value().parse().unwrap()),
+                "-Wall" => options = options.all_warnings(true),
                 "--report-faults" => rewriting = rewriting.report_faults(true),
                 "--loop-budget" => {
                     rewriting = rewriting.loop_budget(Some(value().parse().unwrap()))

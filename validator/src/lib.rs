@@ -26,15 +26,21 @@ mod limits;
 mod options;
 mod parse;
 mod preprocess;
+mod profile;
+mod resolver;
 mod source;
 mod token;
 
 #[doc(hidden)]
 pub use diagnostic::printable;
-pub use diagnostic::{Code, Diagnostic, Label, Severity, Style};
+pub use diagnostic::{Code, Diagnostic, Label, Level, Severity, Style};
 pub use hir::Program;
 pub use limits::Limits;
 pub use options::{Extension, Options, UnknownExtension};
+pub use profile::{Profile, UnknownProfile};
+pub use resolver::Resolver;
+#[doc(hidden)]
+pub use resolver::normalize_path;
 pub use source::{Location, Source};
 
 use std::sync::Arc;
@@ -67,11 +73,13 @@ impl Validation {
 
 /// Preprocesses, parses and checks a program.
 pub fn validate(source: &Source, options: &Options) -> Validation {
-    let mut sink = Sink::new(source.clone(), &options.limits);
+    let mut sink = Sink::new(source.clone(), options);
     let tree = preprocess::preprocess(source, options, &mut sink)
         .map(|text| parse::parse(&text.tokens, &text.names, options, &mut sink));
     let tree = tree.filter(|_| !sink.has_errors());
     let (diagnostics, sources) = sink.finish();
+    // A warning may have been made an error.
+    let tree = tree.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
     let program = tree.map(|mut tree| {
         #[cfg(debug_assertions)]
         hir::verify::verify(&tree);

@@ -46,8 +46,10 @@ macro_rules! limits {
 }
 
 limits! {
-    /// Bytes of source, as UTF-8, together with the macros of the options.
+    /// Bytes of source, as UTF-8, together with the macros of the options and each inclusion of a file.
     source_bytes: usize = 8 << 20, at most 1 << 29;
+    /// Files that include one another in a chain.
+    include_depth: u32 = 200, at most 1 << 10;
     /// Tokens in the program after preprocessing.
     tokens: usize = 2 << 20, at most 1 << 29;
     /// Depth of nested expressions, statements, declarators, types, initialisers and macro calls.

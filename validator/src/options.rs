@@ -1,13 +1,21 @@
-//! What the host chooses: extensions, macros and limits.
+//! What the host chooses: the language, macros, files, warnings and limits.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use crate::Limits;
+use crate::diagnostic::Rules;
+use crate::resolver::Files;
+use crate::{Code, Level, Limits, Profile, Resolver};
 
-/// How to validate. The default has no extension, no macro and the default [`Limits`].
+/// How to validate. The default is WebCL with no extension, no macro, no file and the default
+/// [`Limits`].
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    pub(crate) profile: Profile,
+    pub(crate) files: Files,
+    pub(crate) rules: Rules,
     pub(crate) extensions: Extensions,
     pub(crate) defines: Vec<(String, String)>,
     pub(crate) limits: Limits,
@@ -44,11 +52,69 @@ impl Options {
         self
     }
 
+    /// Chooses the language.
+    #[must_use]
+    pub fn profile(mut self, profile: Profile) -> Self {
+        self.profile = profile;
+        self
+    }
+
+    /// Lets programs use `#include`, in either profile. Without a resolver it is an error.
+    #[must_use]
+    pub fn resolver(mut self, resolver: impl Resolver + 'static) -> Self {
+        self.files.resolver = Some(Arc::new(resolver));
+        self
+    }
+
+    /// Adds a folder in which the [resolver](Self::resolver) is to look, as `-I` does.
+    #[must_use]
+    pub fn include_path(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.files.include_paths.push(folder.into());
+        self
+    }
+
+    /// Includes a file before the program, as `-include` does. The [resolver](Self::resolver) is
+    /// asked for the path as it is, and then in each include path.
+    #[must_use]
+    pub fn prelude(mut self, file: impl Into<PathBuf>) -> Self {
+        self.files.preludes.push(file.into());
+        self
+    }
+
+    /// Has a file that is open add nothing if a prelude includes it again. Scripts for the
+    /// `webcl-validator` command rely on that.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn skip_cycles_in_preludes(mut self) -> Self {
+        self.files.skips_cycles_in_preludes = true;
+        self
+    }
+
+    /// Switches on the [optional](Code::is_optional) rules, as `-Wall` does.
+    #[must_use]
+    pub fn all_warnings(mut self, on: bool) -> Self {
+        self.rules.all = on;
+        self
+    }
+
+    /// Says what becomes of one warning, whatever [`Options::all_warnings`] says. An error stays one.
+    #[must_use]
+    pub fn rule(mut self, code: Code, level: Level) -> Self {
+        self.rules.levels.retain(|(known, _)| *known != code);
+        self.rules.levels.push((code, level));
+        self
+    }
+
     /// Replaces the limits.
     #[must_use]
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
+    }
+
+    /// What [`Options::profile`] has chosen.
+    pub fn chosen_profile(&self) -> Profile {
+        self.profile
     }
 
     /// Whether [`Options::enable`] was called for an extension.

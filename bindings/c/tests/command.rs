@@ -132,7 +132,17 @@ fn defines_and_included_files_come_first() {
         .code
     };
     assert_eq!((code("-DN=3"), code("-DN")), (0, 1));
-    assert_eq!(run(&["-", &search], "#include \"two.h\"\n").code, 1);
+
+    // The program's own includes are followed only if an option names a file or a folder.
+    write(
+        "one.h",
+        "#if 0\n#include \"absent.h\"\n#endif\n#define ONE 1",
+    );
+    let source = "#include <one.h>\nconstant int one = ONE;";
+    assert_eq!(run(&["-", &search], source).code, 0);
+    assert!(run(&["-"], source).stderr.contains("no file system"));
+    let cycle = run(&["-", &search], "#include \"two.h\"\n");
+    assert!(cycle.code == 1 && cycle.stderr.contains("in a cycle"));
 }
 
 #[test]

@@ -296,6 +296,72 @@ static void reads_status_buffers(void)
     clvReleaseProgram(bounded);
 }
 
+static cl_int CL_CALLBACK serve(void *calls, const char *path, const char **text, size_t *length)
+{
+    ++*(int *)calls;
+    if (strcmp(path, "lib/scale.h") == 0)
+        *text = "#define SCALE N\nvoid idle(void) { int spare; }";
+    if (strcmp(path, "first.h") == 0)
+        *text = "typedef struct { int n; } Job;";
+    *length = *text ? strlen(*text) : 0;
+    return strstr(path, "secret") ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+static clv_program build(const char *source, clv_options options)
+{
+    return clvValidateWithOptions("k.cl", source, strlen(source), options, NULL);
+}
+
+static void includes_files_and_takes_build_options(void)
+{
+    const char *source = "#include \"scale.h\"\n"
+                         "kernel void first(void) {}\n"
+                         "kernel void main(int i, float f, global Job *a, local int *t,\n"
+                         "                 image2d_t image, sampler_t sampler) { a->n = SCALE; }";
+    char text[64];
+    int calls = 0;
+    clv_options options = clvCreateOptions();
+    EXPECT(clvSetResolver(options, NULL, NULL) == CL_INVALID_VALUE);
+    EXPECT(clvSetResolver(options, serve, &calls) == CL_SUCCESS);
+    EXPECT(clvAddPrelude(options, "first.h") == CL_SUCCESS);
+    EXPECT(clvParseBuildOptions(options, "-DN=3 -I lib", sizeof text, text, NULL) == CL_INVALID_BUILD_OPTIONS);
+    EXPECT(strcmp(text, "`-I` is not an option of WebCL") == 0);
+    EXPECT(clvSetOption(options, CLV_OPTION_OPENCL_C_1_2, 1) == CL_SUCCESS);
+    EXPECT(clvParseBuildOptions(options, "-cl-std=CL2.0", 0, NULL, NULL) == CL_INVALID_BUILD_OPTIONS);
+    EXPECT_TEXT("-w -cl-mad-enable", clvParseBuildOptions, options, "-DN=2 -I lib -cl-fast-relaxed-math -nv");
+    EXPECT(clvSetOption(options, CLV_OPTION_ALL_WARNINGS, 1) == CL_SUCCESS);
+
+    clv_program program = build(source, options);
+    EXPECT(calls == 3 && clvGetProgramStatus(program) == CLV_PROGRAM_ACCEPTED_WITH_WARNINGS);
+    EXPECT_TEXT("unused-variable", clvGetProgramLogMessageCode, program, 0);
+    EXPECT_TEXT("lib/scale.h", clvGetProgramLogMessageFile, program, 0);
+    EXPECT_TEXT("void idle", clvGetProgramLogMessageSourceText, program, 0,
+                clvGetProgramLogMessageSourceOffset(program, 0), 9);
+    EXPECT_TEXT("included from k.cl:1", clvGetProgramLogMessageText, program, 1);
+    EXPECT(clvFindKernel(program, "main") == 1);
+    EXPECT(clvFindKernel(program, "idle") == CL_INVALID_KERNEL_NAME);
+    const cl_ulong kinds[] = {CLV_ARG_KIND_INTEGER, CLV_ARG_KIND_VALUE, CLV_ARG_KIND_BUFFER,
+                              CLV_ARG_KIND_LOCAL,   CLV_ARG_KIND_IMAGE, CLV_ARG_KIND_SAMPLER};
+    for (cl_uint arg = 0; arg < sizeof kinds / sizeof *kinds; arg++) {
+        cl_ulong kind = 0;
+        EXPECT(clvGetKernelArgProperty(program, 1, arg, CLV_ARG_KIND, &kind) == CL_SUCCESS);
+        EXPECT(kind == kinds[arg]);
+    }
+    clvReleaseProgram(program);
+
+    EXPECT(clvSetRule(options, "goto", CLV_RULE_ALLOW) == CL_INVALID_VALUE);
+    EXPECT(clvSetRule(options, "unused-variable", CLV_RULE_DENY) == CL_SUCCESS);
+    program = build(source, options);
+    EXPECT(clvGetProgramStatus(program) == CLV_PROGRAM_ILLEGAL);
+    clvReleaseProgram(program);
+
+    EXPECT(clvAddIncludePath(options, "secret") == CL_SUCCESS);
+    program = build("#include <absent.h>", options);
+    EXPECT_PART("cannot read `secret/absent.h`", clvGetProgramLog, program);
+    clvReleaseProgram(program);
+    clvReleaseOptions(options);
+}
+
 int main(void)
 {
     EXPECT(strcmp(clvGetVersion(), PACKAGE_VERSION) == 0);
@@ -309,5 +375,6 @@ int main(void)
     refuses_impossible_launches();
     numbers_variants_once_among_threads();
     reads_status_buffers();
+    includes_files_and_takes_build_options();
     return finish("clv_ext.h");
 }

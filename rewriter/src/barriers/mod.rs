@@ -1,7 +1,11 @@
 //! Barriers that only part of a group might reach: finding them, and taking the whole group there.
 
 pub(crate) mod mask;
+mod tiles;
 pub(crate) mod uniformity;
+mod warning;
+
+pub use warning::lint;
 
 use crate::ir::{CheckKind, Module, Stmt, walk};
 use uniformity::Rigour;

@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::mask::is_divergent;
+use super::tiles::Tiles;
 use crate::ir::walk::{self, Jumps};
 use crate::ir::{
     Block, Call, ExprId, ExprKind, FunctionId, Loop, Module, ObjectKind, RegId, Span, Stmt,
@@ -23,9 +24,10 @@ pub(crate) fn run(module: &mut Module, rigour: Rigour) {
 }
 
 /// The barriers, and calls that lead to one, that are worth a warning: those where the group may
-/// be apart even if work-items that read one address get one value.
-pub(crate) fn suspect_barriers(mut module: Module) -> Vec<Span> {
-    Analysis::run(&mut module, Rigour::TrustMemory);
+/// be apart even if work-items that read one address get one value. Each comes with the condition
+/// that parts the group.
+pub(crate) fn suspect_barriers(module: &mut Module) -> Vec<(Span, Option<ExprId>)> {
+    let causes = Analysis::run(module, Rigour::TrustMemory);
     let mut spans = Vec::new();
     for (_, function) in module
         .functions
@@ -43,6 +45,9 @@ pub(crate) fn suspect_barriers(mut module: Module) -> Vec<Span> {
         });
     }
     spans
+        .into_iter()
+        .map(|span| (span, causes.get(&span).copied()))
+        .collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,17 +76,31 @@ struct Analysis<'a> {
     /// What earlier visits found for each loop, by its address, so that nests take no exponential time.
     loops: FxHashMap<usize, Option<Vec<RegId>>>,
     nest: usize,
+    /// Only for warnings.
+    tiles: Option<Tiles>,
+    function: FunctionId,
+    /// The condition that last parted the group, the one that led to the last jump, and that of each
+    /// divergent barrier or call.
+    cause: Option<ExprId>,
+    jump_cause: Option<ExprId>,
+    causes: FxHashMap<Span, ExprId>,
 }
 
 impl Analysis<'_> {
-    fn run(module: &mut Module, rigour: Rigour) {
+    fn run(module: &mut Module, rigour: Rigour) -> FxHashMap<Span, ExprId> {
         if !module
             .kernels
             .iter()
             .any(|kernel| module.functions[kernel.function].syncs)
         {
-            return;
+            return FxHashMap::default();
         }
+        let is_tiled = rigour == Rigour::TrustMemory
+            && module
+                .kernels
+                .iter()
+                .any(|it| it.required_group_size.is_some());
+        let tiles = is_tiled.then(|| Tiles::of(module));
         let mut bodies: Vec<Block> = module
             .functions
             .ids()
@@ -99,10 +118,16 @@ impl Analysis<'_> {
             entered_apart: vec![false; functions],
             loops: FxHashMap::default(),
             nest: 0,
+            tiles,
+            function: FunctionId::new(0),
+            cause: None,
+            jump_cause: None,
+            causes: FxHashMap::default(),
         };
         for &id in &module.order {
             let results = &module.functions[id].results;
             if !results.is_empty() {
+                analysis.function = id;
                 analysis.block(&mut bodies[id.index()], false);
                 analysis.result_varies[id.index()] =
                     results.iter().any(|reg| analysis.varies[reg.index()]);
@@ -116,14 +141,20 @@ impl Analysis<'_> {
         {
             analysis.enter(id, &mut bodies[id.index()]);
         }
-        let entered_apart = analysis.entered_apart;
+        let Analysis {
+            entered_apart,
+            causes,
+            ..
+        } = analysis;
         for (id, body) in module.functions.ids().zip(bodies) {
             module.functions[id].body = body;
             module.functions[id].entered_apart = entered_apart[id.index()];
         }
+        causes
     }
 
     fn enter(&mut self, id: FunctionId, body: &mut Block) {
+        self.function = id;
         for param in &self.module.functions[id].params {
             self.varies[param.index()] = self.param_varies[param.index()];
         }
@@ -140,6 +171,23 @@ impl Analysis<'_> {
         varies
     }
 
+    /// Whether a condition parts a group that comes to it together.
+    fn parts(&mut self, condition: ExprId) -> bool {
+        let varies = |id| self.expr_varies(id);
+        let agree = |tiles: &Tiles| tiles.agree(self.module, self.function, condition, &varies);
+        let parts = varies(condition) && !self.tiles.as_ref().is_some_and(agree);
+        if parts {
+            self.cause = Some(condition);
+        }
+        parts
+    }
+
+    fn blame(&mut self, span: Span, apart: bool) {
+        if let Some(cause) = self.cause.filter(|_| apart && self.trust_memory) {
+            self.causes.insert(span, cause);
+        }
+    }
+
     fn set(&mut self, reg: RegId, varies: bool) {
         if std::mem::replace(&mut self.varies[reg.index()], varies) && !varies {
             self.cleared.push(reg);
@@ -152,6 +200,9 @@ impl Analysis<'_> {
         let mut jumps = Jumps::default();
         for stmt in block {
             jumps = jumps.or(self.stmt(stmt, apart));
+            if !apart && jumps.any() {
+                self.cause = self.jump_cause;
+            }
             apart = apart || jumps.any() || (self.no_branches && is_divergent(stmt));
         }
         for reg in self.cleared.drain(mark..) {
@@ -162,8 +213,10 @@ impl Analysis<'_> {
 
     fn stmt(&mut self, stmt: &mut Stmt, apart: bool) -> Jumps {
         let mut varies = apart;
-        if !matches!(stmt, Stmt::Loop(_)) {
-            stmt.reads(|id| varies |= self.expr_varies(id));
+        match stmt {
+            Stmt::Loop(_) => {}
+            Stmt::If(_) | Stmt::Switch(_) => stmt.reads(|id| varies = varies || self.parts(id)),
+            _ => stmt.reads(|id| varies |= self.expr_varies(id)),
         }
         if self.no_branches && !varies && matches!(stmt, Stmt::If(_) | Stmt::Switch(_)) {
             let alone = std::slice::from_ref(&*stmt);
@@ -171,6 +224,7 @@ impl Analysis<'_> {
         }
         match stmt {
             Stmt::Break | Stmt::Continue | Stmt::Return if apart => {
+                self.jump_cause = self.cause;
                 return Jumps::of(std::slice::from_ref(stmt));
             }
             Stmt::If(it) => {
@@ -189,7 +243,12 @@ impl Analysis<'_> {
                     ..jumps
                 };
             }
-            Stmt::Barrier { divergent, .. } => *divergent = apart,
+            Stmt::Barrier {
+                divergent, span, ..
+            } => {
+                *divergent = apart;
+                self.blame(*span, apart);
+            }
             Stmt::Call(call) => {
                 self.call(call, apart);
                 varies |= self.result_varies[call.callee.index()];
@@ -221,6 +280,7 @@ impl Analysis<'_> {
         let callee = &self.module.functions[call.callee];
         if callee.syncs {
             call.divergent = apart;
+            self.blame(call.span, apart);
             self.entered_apart[call.callee.index()] |= apart;
             for (param, &arg) in callee.params.iter().zip(&call.args) {
                 self.param_varies[param.index()] |= self.expr_varies(arg);
@@ -275,10 +335,7 @@ impl Analysis<'_> {
                     .iter()
                     .for_each(|reg| self.varies[reg.index()] = true);
             }
-            if it
-                .condition
-                .is_some_and(|condition| self.expr_varies(condition))
-            {
+            if it.condition.is_some_and(|condition| self.parts(condition)) {
                 return None;
             }
             let before = count(self);
@@ -287,6 +344,7 @@ impl Analysis<'_> {
                 .or(self.block(&mut it.step, false));
             let is_masked = self.no_branches && it.body.iter().chain(&it.step).any(is_divergent);
             if jumps.breaks || jumps.returns || is_masked {
+                self.cause = self.jump_cause;
                 return None;
             }
             if before == count(self) {

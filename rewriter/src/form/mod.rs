@@ -5,7 +5,7 @@
 pub(crate) mod effort;
 mod expand;
 mod group;
-mod specialise;
+pub(crate) mod specialise;
 mod verify;
 mod workarounds;
 

@@ -7,7 +7,7 @@ use crate::ir::{Block, CheckId, FunctionId, Guard, If, KernelParam, Module, Spac
 /// What tripwires leave in local memory that is proven to need no zeroing.
 const POISON: u8 = 0xA5;
 
-pub(super) fn run(module: &mut Module, form: Form<'_>) {
+pub(crate) fn run(module: &mut Module, form: Form<'_>) {
     if let Some(position) = form.kernel {
         module.kernels = vec![module.kernels.swap_remove(position)];
         module.order_functions();

@@ -16,13 +16,7 @@ impl Lowerer<'_> {
         // Chains of operators can be as long as the source, so they are walked with a loop.
         let mut chain = Vec::new();
         let mut first = id;
-        while let Hir::Binary(_, left, _)
-        | Hir::Logical(_, left, _)
-        | Hir::Comma(left, _)
-        | Hir::Offset { pointer: left, .. }
-        | Hir::Convert(left)
-        | Hir::Splat(left) = self.tree.exprs[first].kind
-        {
+        while let Some(left) = self.tree.exprs[first].kind.chained_operand() {
             chain.push(first);
             first = left;
         }
@@ -66,8 +60,10 @@ impl Lowerer<'_> {
 
     /// An integer that is not zero if the expression is true.
     pub(super) fn condition(&mut self, id: hir::ExprId) -> Result<ExprId> {
-        let value = self.value(id)?;
-        self.test(value, self.tree.exprs[id].span)
+        let (value, span) = (self.value(id)?, self.tree.exprs[id].span);
+        let condition = self.test(value, span)?;
+        self.conditions.push((condition, span));
+        Ok(condition)
     }
 
     fn test(&mut self, value: Value, span: Span) -> Result<ExprId> {

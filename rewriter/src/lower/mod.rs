@@ -60,9 +60,21 @@ struct Lowerer<'a> {
     /// Set while lowering a switch whose labels are inside other statements.
     seek: Option<switch::Seek>,
     allowance: Allowance,
+    conditions: Conditions,
 }
 
+/// Where each value that is branched on is written.
+type Conditions = Vec<(ExprId, Span)>;
+
 pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
+    Ok(run(tree, size_unit)?.0)
+}
+
+pub(crate) fn lower_with_conditions(tree: &Tree) -> Result<(Module, Conditions)> {
+    run(tree, SizeUnit::Bytes)
+}
+
+fn run(tree: &Tree, size_unit: SizeUnit) -> Result<(Module, Conditions)> {
     let mut lowerer = Lowerer {
         tree,
         module: Module {
@@ -79,6 +91,7 @@ pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
         enclosing_arms: 0,
         seek: None,
         allowance: Allowance::new(),
+        conditions: Vec::new(),
     };
     for (_, function) in tree.functions.iter() {
         if function.is_kernel && function.body.is_some() {
@@ -100,7 +113,7 @@ pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
         kernel.cooperates =
             module.functions[kernel.function].syncs || owners.contains(&kernel.function);
     }
-    Ok(module)
+    Ok((module, lowerer.conditions))
 }
 
 impl Lowerer<'_> {

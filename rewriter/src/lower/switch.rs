@@ -18,7 +18,7 @@ pub(super) struct Seek {
 
 impl Lowerer<'_> {
     pub(super) fn switch(&mut self, value: hir::ExprId, body: hir::StmtId) -> Result<()> {
-        let value = self.plain(value)?;
+        let value = self.condition(value)?;
         let children = match &self.tree.stmts[body].kind {
             StmtKind::Block(children) => children,
             _ => std::slice::from_ref(&body),

@@ -21,6 +21,7 @@ mod range;
 mod state;
 mod stmt;
 mod tables;
+mod unmet;
 mod unroll;
 mod words;
 
@@ -28,6 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use formula::{Formula, UNPROVEN, YES};
 pub(crate) use plan::Plan;
+pub(crate) use unmet::Evaluation;
 
 use crate::ir::{
     CheckId, CheckKind, FunctionId, Kernel, KernelParam, Module, ObjectKind, Query, Scalar, Ty,

@@ -123,7 +123,7 @@ impl Plan {
 }
 
 /// What the launch says of a symbol. If it says nothing, or nothing possible, the symbol may be anything.
-fn value_of(symbol: Symbol, launch: &Launch<'_>) -> Interval {
+pub(super) fn value_of(symbol: Symbol, launch: &Launch<'_>) -> Interval {
     let arg = |ordinal: u32| {
         launch
             .args

@@ -15,7 +15,8 @@ mod unavailable;
 
 pub(crate) use conversion::Conversion;
 pub(crate) use resolve::{Argument, Floats, Mismatch, MismatchKind, Signature};
-pub(crate) use spelling::{closest, suggest};
+pub use spelling::closest;
+pub(crate) use spelling::suggest;
 pub(crate) use unavailable::{Origin, Unavailable};
 
 use form::Form;

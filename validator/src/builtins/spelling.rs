@@ -65,10 +65,7 @@ pub(crate) fn suggest(name: &str) -> Option<String> {
 
 /// The first of the candidates that are fewest slips away from `name`, if that is few enough for
 /// its length. Case is ignored, and swapping two neighbours is one slip.
-pub(crate) fn closest<'a>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > MAX_LENGTH {
         return None;
     }

@@ -60,7 +60,9 @@ impl Checker<'_> {
         if matches!(op, BinaryOp::Div | BinaryOp::Rem) && self.is_integer(operation) {
             self.check_divisor(value);
         }
-        Some(self.operand_as(value, operation))
+        let value = self.operand_as(value, operation);
+        self.check_constant_shift(op, value);
+        Some(value)
     }
 
     pub fn step(&mut self, step: Step, target: ExprId, span: Span) -> ExprId {

@@ -99,37 +99,10 @@ impl Checker<'_> {
     }
 
     pub fn statement(&mut self, kind: StmtKind, span: Span) -> StmtId {
-        let expr = |expr: &ExprId| self.height(*expr);
-        let stmt = |stmt: &StmtId| self.statement_heights[stmt.index()];
-        let below = match &kind {
-            StmtKind::Expr(value) | StmtKind::Return(Some(value)) => Some(expr(value)),
-            StmtKind::Declare(_, Some(initializer)) => {
-                initializer.parts.iter().map(|(_, value)| expr(value)).max()
-            }
-            StmtKind::Block(children) => children.iter().map(stmt).max(),
-            StmtKind::If { arms, otherwise } => {
-                let arms = arms.iter().map(|(test, body)| expr(test).max(stmt(body)));
-                arms.chain(otherwise.iter().map(stmt)).max()
-            }
-            StmtKind::Loop {
-                condition,
-                step,
-                body,
-                ..
-            } => condition
-                .iter()
-                .chain(step)
-                .map(expr)
-                .chain([stmt(body)])
-                .max(),
-            StmtKind::Switch { value, body } => Some(expr(value).max(stmt(body))),
-            StmtKind::Declare(_, None)
-            | StmtKind::Return(None)
-            | StmtKind::Label(_)
-            | StmtKind::Break
-            | StmtKind::Continue => None,
-        };
-        let height = below.unwrap_or(0) + 1;
+        let mut below = 0;
+        kind.each_expr(|expr| below = below.max(self.height(expr)));
+        kind.each_child(|child| below = below.max(self.statement_heights[child.index()]));
+        let height = below + 1;
         if height > self.limits.nesting {
             self.too_deep(span, "the code in this statement");
         }

@@ -144,7 +144,16 @@ impl Checker<'_> {
             self.report(Code::ConstantRange, span, message)
                 .help("it becomes infinity; write `INFINITY` if that is meant");
         }
-        Ok(self.float(value, scalar, span))
+        let literal = self.float(value, scalar, span);
+        if scalar == Scalar::Float
+            && digits.len() == text.len()
+            && self.allowed.has(crate::Extension::Fp64)
+            && !self.single_precision_constants
+            && digits.parse().is_ok_and(|exact: f64| exact != value)
+        {
+            self.rounded_literals.insert(literal);
+        }
+        Ok(literal)
     }
 
     /// `INFINITY`, `NAN` or, if `is_wide`, `HUGE_VAL`.

@@ -23,6 +23,7 @@ mod graph;
 mod image;
 mod initializer;
 mod literal;
+mod mistakes;
 mod name;
 mod node;
 mod operator;
@@ -95,6 +96,8 @@ pub(crate) struct Checker<'a> {
     in_constant_initializer: bool,
     /// The last decimal constant above `LONG_MAX`, and its value.
     oversized_decimal: Option<(ExprId, u64)>,
+    /// Constants that would be more exact with the pragma for `double`, which the host allows.
+    rounded_literals: FxHashSet<ExprId>,
     constant_bytes: u64,
     /// See [`Checker::charge`].
     implied_tokens: usize,
@@ -126,6 +129,7 @@ impl<'a> Checker<'a> {
                 contraction_off: false,
                 inlined_size: 0,
                 warning_limit: options.limits.diagnostics,
+                rules: options.rules.clone(),
             },
             names,
             limits: &options.limits,
@@ -151,6 +155,7 @@ impl<'a> Checker<'a> {
             is_unevaluated: false,
             in_constant_initializer: false,
             oversized_decimal: None,
+            rounded_literals: FxHashSet::default(),
             constant_bytes: 0,
             implied_tokens: 0,
             errors: 0,
@@ -167,6 +172,9 @@ impl<'a> Checker<'a> {
         if !self.has_given_up() {
             self.check_calls();
         }
+        if self.tree.rules.has_optional() && !self.has_errors() {
+            self.find_mistakes();
+        }
         self.tree
     }
 
@@ -175,7 +183,7 @@ impl<'a> Checker<'a> {
         // A macro can repeat one fault without end, and each repeat costs a search for advice.
         match code.severity() {
             Severity::Error => self.errors += 1,
-            Severity::Warning => self.warnings += 1,
+            Severity::Warning => self.warnings += usize::from(self.sink.wants(code, span)),
         }
         self.is_over_limit |= self.errors > 4 * self.limits.diagnostics.max(16);
         self.sink.report(code, span, message)

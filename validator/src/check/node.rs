@@ -125,19 +125,7 @@ impl Checker<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn height_below(&self, kind: &ExprKind) -> u32 {
         use ExprKind::*;
-        let height = |expr: &ExprId| self.height(*expr);
-        match kind {
-            Int(_) | Float(_) | Null | Sampler(_) | Var(_) => 0,
-            Deref(operand)
-            | Load(operand)
-            | AddressOf(operand)
-            | Unary(_, operand)
-            | Convert(operand)
-            | Splat(operand)
-            | Reinterpret(operand)
-            | ConvertBuiltin { operand, .. }
-            | Member { base: operand, .. }
-            | Swizzle { base: operand, .. } => height(operand),
+        match *kind {
             Binary(_, left, right)
             | Logical(_, left, right)
             | Comma(left, right)
@@ -145,32 +133,11 @@ impl Checker<'_> {
                 pointer: left,
                 index: right,
                 ..
-            } => self.height_in_chain(*left).max(height(right)),
-            Difference(left, right)
-            | Lane {
-                base: left,
-                index: right,
-            }
-            | Assign {
-                target: left,
-                value: right,
-            }
-            | Update {
-                target: left,
-                value: right,
-                ..
-            } => height(left).max(height(right)),
-            Conditional {
-                condition,
-                then,
-                otherwise,
-            } => height(condition).max(height(then)).max(height(otherwise)),
-            Vector(operands) | Call(_, operands) | Builtin(_, operands) => {
-                operands.iter().map(height).max().unwrap_or(0)
-            }
-            CompoundLiteral(_, initializer) => {
-                let values = initializer.parts.iter().map(|(_, value)| height(value));
-                values.max().unwrap_or(0)
+            } => self.height_in_chain(left).max(self.height(right)),
+            _ => {
+                let mut height = 0;
+                kind.each_operand(|operand| height = height.max(self.height(operand)));
+                height
             }
         }
     }

@@ -99,6 +99,7 @@ impl Checker<'_> {
         if matches!(op, BinaryOp::Div | BinaryOp::Rem) {
             self.check_divisor(right);
         }
+        self.check_constant_shift(op, right);
         let known = self.fold_binary(op, left, right);
         self.add(ExprKind::Binary(op, left, right), ty, span, known)
     }

@@ -19,6 +19,7 @@ pub(crate) struct Name {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Attributes {
     pub is_packed: bool,
+    pub may_be_unused: bool,
     pub align: Option<u32>,
     /// The greatest alignment of a member, from `#pragma pack`.
     pub pack: Option<u8>,
@@ -42,6 +43,7 @@ pub(super) struct VariableFacts {
     /// such a variable be the length of an array, and real programs rely on that.
     pub value: Known,
     pub is_string: bool,
+    pub may_be_unused: bool,
     pub is_device_sized: bool,
 }
 
@@ -115,6 +117,7 @@ impl Checker<'_> {
         self.variables.push(VariableFacts {
             value: Known::No,
             is_string: false,
+            may_be_unused: false,
             is_device_sized: ty.is_device_sized,
         });
         self.tree.vars.push(Var {
@@ -147,6 +150,7 @@ impl Checker<'_> {
         });
         self.in_constant_initializer = matches!(storage, Storage::Constant(_));
         let var = self.new_variable(Some(name.symbol), ty, storage, name.span);
+        self.variables[var.index()].may_be_unused = declared.attributes.may_be_unused;
         self.bind(name, Meaning::Variable(var));
         var
     }

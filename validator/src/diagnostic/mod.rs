@@ -2,6 +2,7 @@
 
 mod codes;
 mod render;
+mod rules;
 mod sink;
 
 use std::borrow::Cow;
@@ -9,6 +10,8 @@ use std::fmt;
 
 pub use codes::Code;
 pub use render::Style;
+pub(crate) use rules::Silences;
+pub use rules::{Level, Rules};
 pub(crate) use sink::{Report, Sink};
 
 use crate::{Location, Source};
@@ -49,9 +52,10 @@ pub struct Diagnostic(Box<Contents>);
 struct Contents {
     code: Code,
     severity: Severity,
-    source: Source,
-    location: Location,
-    message: String,
+    primary: Label,
+    includes: Vec<Label>,
+    /// The order of the program or prelude that it is in or was included from.
+    rank: u32,
     labels: Vec<Label>,
     notes: Vec<String>,
     help: Option<String>,
@@ -60,12 +64,26 @@ struct Contents {
 /// Another place that bears on a [`Diagnostic`]: a declaration, or the body of a macro.
 #[derive(Clone, Debug)]
 pub struct Label {
+    source: Source,
     location: Location,
     message: String,
 }
 
 impl Label {
-    /// The place, in the diagnostic's source.
+    pub(crate) fn new(source: Source, location: Location, message: String) -> Self {
+        Self {
+            source,
+            location,
+            message: clean(message),
+        }
+    }
+
+    /// The file that the place is in. Without includes, that is the diagnostic's source.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The place, in [`Label::source`].
     pub fn location(&self) -> Location {
         self.location
     }
@@ -77,13 +95,13 @@ impl Label {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(code: Code, source: Source, location: Location, message: String) -> Self {
+    pub(crate) fn new(code: Code, primary: Label, includes: Vec<Label>, rank: u32) -> Self {
         Self(Box::new(Contents {
             code,
             severity: code.severity(),
-            source,
-            location,
-            message: clean(message),
+            primary,
+            includes,
+            rank,
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
@@ -107,17 +125,30 @@ impl Diagnostic {
 
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
-        &self.0.message
+        &self.0.primary.message
     }
 
-    /// The program that this is about.
+    /// The file that this is about: the program, or one that it includes.
     pub fn source(&self) -> &Source {
-        &self.0.source
+        &self.0.primary.source
     }
 
     /// Where it is wrong. For code from a macro, this is the outermost call.
     pub fn location(&self) -> Location {
-        self.0.location
+        self.0.primary.location
+    }
+
+    /// The `#include` lines that led to [`Diagnostic::source`], innermost first.
+    pub fn included_from(&self) -> &[Label] {
+        &self.0.includes
+    }
+
+    /// Sorts diagnostics in the order in which the preprocessor came to their places.
+    #[doc(hidden)]
+    pub fn order(&self) -> Vec<usize> {
+        let places = self.0.includes.iter().rev().chain([&self.0.primary]);
+        let starts = places.map(|place| place.location.range().start);
+        [self.0.rank as usize].into_iter().chain(starts).collect()
     }
 
     /// Other places that bear on it.
@@ -158,9 +189,8 @@ impl Diagnostic {
 
     #[doc(hidden)]
     #[must_use]
-    pub fn with_label(mut self, location: Location, message: impl Into<String>) -> Self {
-        let message = clean(message.into());
-        self.0.labels.push(Label { location, message });
+    pub fn with_label(mut self, label: Label) -> Self {
+        self.0.labels.push(label);
         self
     }
 }

@@ -16,6 +16,9 @@ use crate::{Location, Source};
 /// Bytes of a long line that are shown on each side of a position.
 const CONTEXT: usize = 80;
 
+/// Includes that are shown, half from each end of the chain.
+const SHOWN_INCLUDES: usize = 10;
+
 /// A way to show a [`Diagnostic`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -55,15 +58,52 @@ impl Diagnostic {
         })
     }
 
+    /// The chain of includes in words, with the middle of a long one left out.
+    #[doc(hidden)]
+    pub fn include_notes(&self) -> impl Iterator<Item = String> {
+        let includes = self.included_from();
+        let hidden = SHOWN_INCLUDES / 2..includes.len().saturating_sub(SHOWN_INCLUDES / 2);
+        includes
+            .iter()
+            .enumerate()
+            .filter_map(move |(depth, site)| {
+                if hidden.contains(&depth) {
+                    return (depth == hidden.start)
+                        .then(|| format!("{} more includes are not shown", hidden.len()));
+                }
+                let name = printable(site.source().name());
+                Some(format!("included from {name}:{}", site.location().line()))
+            })
+    }
+
     fn draw(&self, mut buffer: Buffer) -> Option<String> {
-        let others = self.labels().iter().map(|label| label.location());
-        let excerpt = Excerpt::new(self.source(), self.location(), others);
-        let mut labels = vec![codespan::Label::primary((), excerpt.range(self.location()))];
-        labels.extend(self.labels().iter().map(|label| {
-            codespan::Label::secondary((), excerpt.range(label.location()))
-                .with_message(label.message())
-        }));
-        let notes = self.notes().iter().map(|note| format!("note: {note}"));
+        let mut places = vec![(self.source(), self.location(), "")];
+        places.extend(
+            self.labels()
+                .iter()
+                .map(|it| (it.source(), it.location(), it.message())),
+        );
+        let (mut excerpts, mut labels) = (Excerpts(Vec::new()), Vec::new());
+        for &(source, location, message) in &places {
+            let known = excerpts.0.iter().position(|it| it.source.is(source));
+            let file = known.unwrap_or_else(|| {
+                let here = places.iter().filter(|place| place.0.is(source));
+                let here = here.map(|place| place.1);
+                // The heading of another file is that of its first label.
+                let first = here.clone().min().filter(|_| !labels.is_empty());
+                excerpts
+                    .0
+                    .push(Excerpt::new(source, first.unwrap_or(location), here));
+                excerpts.0.len() - 1
+            });
+            let range = excerpts.0[file].range(location);
+            labels.push(match labels.is_empty() {
+                true => codespan::Label::primary(file, range),
+                false => codespan::Label::secondary(file, range).with_message(message),
+            });
+        }
+        let notes = self.include_notes().chain(self.notes().iter().cloned());
+        let notes = notes.map(|note| format!("note: {note}"));
         let help = self.help().map(|help| format!("help: {help}"));
         let diagnostic = match self.severity() {
             Severity::Error => codespan::Diagnostic::error(),
@@ -77,7 +117,7 @@ impl Diagnostic {
             chars: term::Chars::ascii(),
             ..term::Config::default()
         };
-        term::emit_to_write_style(&mut buffer, &config, &excerpt, &diagnostic).ok()?;
+        term::emit_to_write_style(&mut buffer, &config, &excerpts, &diagnostic).ok()?;
         let text = String::from_utf8(buffer.into_inner()).ok()?;
         Some(
             text.trim_end()
@@ -100,9 +140,8 @@ struct Excerpt<'a> {
 }
 
 impl<'a> Excerpt<'a> {
-    fn new(source: &'a Source, primary: Location, others: impl Iterator<Item = Location>) -> Self {
-        let mut points: Vec<_> = others
-            .chain([primary])
+    fn new(source: &'a Source, primary: Location, all: impl Iterator<Item = Location>) -> Self {
+        let mut points: Vec<_> = all
             .flat_map(|at| {
                 [
                     (at.line(), at.range().start),
@@ -187,38 +226,44 @@ impl<'a> Excerpt<'a> {
     }
 }
 
-impl<'a> Files<'a> for Excerpt<'_> {
-    type FileId = ();
+/// One for each file that a diagnostic shows.
+struct Excerpts<'a>(Vec<Excerpt<'a>>);
+
+impl<'a> Files<'a> for Excerpts<'_> {
+    type FileId = usize;
     type Name = std::borrow::Cow<'a, str>;
     type Source = &'a str;
 
-    fn name(&'a self, (): ()) -> Result<Self::Name, files::Error> {
-        Ok(printable(self.source.name()))
+    fn name(&'a self, file: usize) -> Result<Self::Name, files::Error> {
+        Ok(printable(self.0[file].source.name()))
     }
 
-    fn source(&'a self, (): ()) -> Result<&'a str, files::Error> {
-        Ok(&self.text)
+    fn source(&'a self, file: usize) -> Result<&'a str, files::Error> {
+        Ok(&self.0[file].text)
     }
 
-    fn line_index(&'a self, (): (), offset: usize) -> Result<usize, files::Error> {
-        Ok(self.rows.partition_point(|&(start, _)| start <= offset) - 1)
+    fn line_index(&'a self, file: usize, offset: usize) -> Result<usize, files::Error> {
+        Ok(self.0[file]
+            .rows
+            .partition_point(|&(start, _)| start <= offset)
+            - 1)
     }
 
-    fn line_number(&'a self, (): (), row: usize) -> Result<usize, files::Error> {
-        Ok(self.rows.get(row).map_or(0, |&(_, line)| line as usize))
+    fn line_number(&'a self, file: usize, row: usize) -> Result<usize, files::Error> {
+        Ok(self.0[file]
+            .rows
+            .get(row)
+            .map_or(0, |&(_, line)| line as usize))
     }
 
     /// Asked only for the heading, which gives the primary position.
-    fn column_number(&'a self, (): (), _: usize, _: usize) -> Result<usize, files::Error> {
-        Ok(self.primary.column() as usize)
+    fn column_number(&'a self, file: usize, _: usize, _: usize) -> Result<usize, files::Error> {
+        Ok(self.0[file].primary.column() as usize)
     }
 
-    fn line_range(&'a self, (): (), row: usize) -> Result<Range<usize>, files::Error> {
-        let start = |row| {
-            self.rows
-                .get(row)
-                .map_or(self.text.len(), |&(at, _): &(usize, u32)| at)
-        };
+    fn line_range(&'a self, file: usize, row: usize) -> Result<Range<usize>, files::Error> {
+        let Excerpt { rows, text, .. } = &self.0[file];
+        let start = |row: usize| rows.get(row).map_or(text.len(), |&(at, _)| at);
         Ok(start(row)..start(row + 1))
     }
 }

@@ -1,40 +1,58 @@
 //! Collects the diagnostics of one run, up to a cap.
 
-use super::{Code, Diagnostic, Severity};
+use super::{Code, Diagnostic, Level, Rules, Severity};
 use crate::source::{SourceMap, Span};
-use crate::{Limits, Source};
+use crate::{Options, Source};
 
 /// The diagnostics so far, and the map that gives them their positions.
 pub(crate) struct Sink {
     pub sources: SourceMap,
     diagnostics: Vec<Diagnostic>,
+    rules: Rules,
     cap: usize,
     errors: usize,
     warnings: usize,
+    /// Warnings that the host has made errors. They leave the program fit to be checked further.
+    denied: usize,
     /// What was last reported. The same fault in each use of one macro argument is one fault.
-    last: Option<(Code, std::ops::Range<usize>)>,
+    last: Option<(Code, std::ops::Range<u32>)>,
 }
 
 impl Sink {
-    pub fn new(source: Source, limits: &Limits) -> Self {
+    pub fn new(source: Source, options: &Options) -> Self {
         Self {
             sources: SourceMap::new(source),
             diagnostics: Vec::new(),
-            cap: limits.diagnostics,
+            rules: options.rules.clone(),
+            cap: options.limits.diagnostics,
             errors: 0,
             warnings: 0,
+            denied: 0,
             last: None,
         }
     }
 
-    /// Reports a diagnostic, of the severity that its code has. Past the cap it is only counted.
+    /// Whether a diagnostic here would be of use to the host and the author.
+    pub fn wants(&self, code: Code, span: Span) -> bool {
+        self.rules.level_at(code, span, &self.sources) != Level::Allow
+    }
+
+    /// Reports a diagnostic, of the severity that the rules give it. Past the cap it is only counted.
     #[cold]
     pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> Report<'_> {
-        let (count, cap) = match code.severity() {
-            Severity::Error => (&mut self.errors, self.cap.max(1)),
-            Severity::Warning => (&mut self.warnings, self.cap),
+        let level = self.rules.level_at(code, span, &self.sources);
+        let (count, cap) = match (code.severity(), level) {
+            (Severity::Error, _) => (&mut self.errors, self.cap.max(1)),
+            (_, Level::Deny) => (&mut self.denied, self.cap.max(1)),
+            (_, Level::Warn) => (&mut self.warnings, self.cap),
+            (_, Level::Allow) => {
+                return Report {
+                    sink: self,
+                    diagnostic: None,
+                };
+            }
         };
-        let key = Some((code, self.sources.range(span)));
+        let key = Some((code, self.sources.outermost(span)));
         let message = message.into();
         let is_repeat = key == self.last
             && self
@@ -46,7 +64,7 @@ impl Sink {
             *count += 1;
             if *count <= cap {
                 self.last = key;
-                diagnostic = Some(self.sources.diagnostic(code, span, message));
+                diagnostic = Some(self.sources.diagnostic(code, span, message).at_level(level));
             }
         }
         Report {
@@ -67,9 +85,12 @@ impl Sink {
 
     /// The diagnostics in order of position, and the map.
     pub fn finish(mut self) -> (Vec<Diagnostic>, SourceMap) {
-        self.diagnostics.sort_by_key(|d| d.location().range().start);
+        self.diagnostics.sort_by_cached_key(Diagnostic::order);
         let cut_short = [
-            (self.is_full(), Severity::Error),
+            (
+                self.is_full() || self.denied > self.cap.max(1),
+                Severity::Error,
+            ),
             (self.warnings > self.cap, Severity::Warning),
         ];
         for (_, severity) in cut_short.into_iter().filter(|&(is_cut, _)| is_cut) {
@@ -112,7 +133,7 @@ impl Report<'_> {
     /// Points at another place, such as an earlier declaration.
     pub fn label(mut self, span: Span, message: impl Into<String>) -> Self {
         let sources = &self.sink.sources;
-        let add = |d: Diagnostic| d.with_label(sources.location(span), message);
+        let add = |d: Diagnostic| d.with_label(sources.label(span, message));
         self.diagnostic = self.diagnostic.take().map(add);
         self
     }

@@ -115,6 +115,72 @@ pub enum ExprKind {
     Builtin(&'static str, Vec<ExprId>),
 }
 
+impl ExprKind {
+    /// The operand by which a chain of operators goes on, and which is to be walked with a loop.
+    pub fn chained_operand(&self) -> Option<ExprId> {
+        match *self {
+            Self::Binary(_, left, _)
+            | Self::Logical(_, left, _)
+            | Self::Comma(left, _)
+            | Self::Offset { pointer: left, .. }
+            | Self::Convert(left)
+            | Self::Splat(left) => Some(left),
+            _ => None,
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn each_operand(&self, mut visit: impl FnMut(ExprId)) {
+        use ExprKind::*;
+        match *self {
+            Int(_) | Float(_) | Null | Sampler(_) | Var(_) => {}
+            Deref(a)
+            | Load(a)
+            | AddressOf(a)
+            | Unary(_, a)
+            | Convert(a)
+            | Splat(a)
+            | Reinterpret(a)
+            | ConvertBuiltin { operand: a, .. }
+            | Member { base: a, .. }
+            | Swizzle { base: a, .. } => visit(a),
+            Binary(_, a, b)
+            | Logical(_, a, b)
+            | Comma(a, b)
+            | Difference(a, b)
+            | Offset {
+                pointer: a,
+                index: b,
+                ..
+            }
+            | Lane { base: a, index: b }
+            | Assign {
+                target: a,
+                value: b,
+            }
+            | Update {
+                target: a,
+                value: b,
+                ..
+            } => {
+                visit(a);
+                visit(b);
+            }
+            Conditional {
+                condition,
+                then,
+                otherwise,
+            } => [condition, then, otherwise].into_iter().for_each(visit),
+            Vector(ref operands) | Call(_, ref operands) | Builtin(_, ref operands) => {
+                operands.iter().copied().for_each(visit)
+            }
+            CompoundLiteral(_, ref initializer) => {
+                initializer.parts.iter().for_each(|part| visit(part.1))
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {
     Negate,

@@ -54,6 +54,7 @@ pub struct Tree {
     pub inlined_size: u64,
     /// How many warnings may be reported.
     pub warning_limit: usize,
+    pub(crate) rules: crate::diagnostic::Rules,
 }
 
 #[derive(Clone, Debug)]

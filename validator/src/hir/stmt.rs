@@ -48,6 +48,51 @@ pub enum StmtKind {
     Return(Option<ExprId>),
 }
 
+impl StmtKind {
+    /// Visits the expressions that the statement itself evaluates.
+    #[inline]
+    pub fn each_expr(&self, mut visit: impl FnMut(ExprId)) {
+        match self {
+            Self::Expr(value) | Self::Return(Some(value)) | Self::Switch { value, .. } => {
+                visit(*value)
+            }
+            Self::Declare(_, Some(initializer)) => {
+                initializer.parts.iter().for_each(|part| visit(part.1))
+            }
+            Self::If { arms, .. } => arms.iter().for_each(|arm| visit(arm.0)),
+            Self::Loop {
+                condition, step, ..
+            } => condition.iter().chain(step).copied().for_each(visit),
+            Self::Declare(_, None)
+            | Self::Return(None)
+            | Self::Block(_)
+            | Self::Label(_)
+            | Self::Break
+            | Self::Continue => {}
+        }
+    }
+
+    /// Visits the statements directly inside, in source order.
+    #[inline]
+    pub fn each_child(&self, mut visit: impl FnMut(StmtId)) {
+        match self {
+            Self::Block(children) => children.iter().copied().for_each(visit),
+            Self::If { arms, otherwise } => arms
+                .iter()
+                .map(|arm| arm.1)
+                .chain(*otherwise)
+                .for_each(visit),
+            Self::Loop { body, .. } | Self::Switch { body, .. } => visit(*body),
+            Self::Expr(_)
+            | Self::Declare(..)
+            | Self::Return(_)
+            | Self::Label(_)
+            | Self::Break
+            | Self::Continue => {}
+        }
+    }
+}
+
 /// `#pragma unroll`, with its count if it has one. `#pragma nounroll` is a count of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unroll(pub Option<u32>);

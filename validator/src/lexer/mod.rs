@@ -17,6 +17,8 @@ const SHORT: usize = 32;
 #[derive(Clone)]
 pub(crate) struct Lexer<'a> {
     text: &'a str,
+    /// What spans add to a position in the text.
+    base: usize,
     at: usize,
     /// Flags for the next token.
     flags: u8,
@@ -26,7 +28,13 @@ pub(crate) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
+        Self::at_offset(text, 0)
+    }
+
+    /// For a file whose spans start at `base`.
+    pub fn at_offset(text: &'a str, base: u32) -> Self {
         Self {
+            base: base as usize,
             // DOS editors end a file with Ctrl-Z, and C programs pass a string with its NUL.
             text: text.trim_end_matches(['\x1a', '\0']),
             at: 0,
@@ -53,7 +61,7 @@ impl<'a> Lexer<'a> {
     /// Goes back to the token that [`Lexer::next`] has just given.
     #[inline]
     pub fn put_back(&mut self, token: Token) {
-        self.at = token.span.offset();
+        self.at = token.span.offset() - self.base;
         self.flags = token.flags & (Token::SPACED | Token::LINE_START);
     }
 
@@ -65,7 +73,7 @@ impl<'a> Lexer<'a> {
 
     /// The span of the next byte.
     pub fn at_byte(&self) -> Span {
-        Span::new(self.at..self.text.len().min(self.at + 1))
+        self.span(self.at..self.text.len().min(self.at + 1))
     }
 
     /// Skips to the end of this line, and gives what was there.
@@ -99,6 +107,27 @@ impl<'a> Lexer<'a> {
                 _ => {}
             }
         }
+    }
+
+    /// Takes `"name"` or `<name>`, in which neither escapes nor comments count, if that comes next.
+    pub fn header_name(&mut self) -> Option<(&'a str, Span)> {
+        self.skip_space::<false>();
+        let close = match self.byte(self.at) {
+            b'"' => b'"',
+            b'<' => b'>',
+            _ => return None,
+        };
+        let length = memchr::memchr2(close, b'\n', &self.text.as_bytes()[self.at + 1..])?;
+        let range = self.at..self.at + length + 2;
+        (self.byte(range.end - 1) == close).then(|| {
+            self.at = range.end;
+            (&self.text[range.clone()], self.span(range))
+        })
+    }
+
+    #[inline(always)]
+    fn span(&self, range: std::ops::Range<usize>) -> Span {
+        Span::new(self.base + range.start..self.base + range.end)
     }
 
     /// Zero past the end.
@@ -154,7 +183,7 @@ impl<'a> Lexer<'a> {
                 let mut ends = memchr::memchr_iter(b'/', &bytes[body..]).map(|at| body + at + 1);
                 let end = ends.find(|&end| bytes[end - 2] == b'*');
                 if end.is_none() {
-                    self.unclosed_comment = Some(Span::new(start..start + 2));
+                    self.unclosed_comment = Some(self.span(start..start + 2));
                 }
                 end
             }
@@ -220,7 +249,7 @@ impl<'a> Lexer<'a> {
             kind,
             flags: std::mem::take(&mut self.flags),
             symbol,
-            span: Span::new(start..self.at),
+            span: self.span(start..self.at),
         }
     }
 
@@ -245,7 +274,7 @@ impl<'a> Lexer<'a> {
                         kind,
                         flags,
                         symbol: sym::EMPTY,
-                        span: Span::new(start..self.at),
+                        span: self.span(start..self.at),
                     };
                 }
                 Spelt::Digraph(kind, length) => {
@@ -260,7 +289,7 @@ impl<'a> Lexer<'a> {
             kind,
             flags: flags | length_flag(end - start),
             symbol: names.intern_within(self.text, start, end),
-            span: Span::new(start..end),
+            span: self.span(start..end),
         }
     }
 }

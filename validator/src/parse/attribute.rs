@@ -86,6 +86,7 @@ impl Parser<'_> {
         let name = bare.unwrap_or(text);
         match name {
             "packed" => found.is_packed = true,
+            "unused" => found.may_be_unused = true,
             "aligned" | "reqd_work_group_size" | "ext_vector_type" | "opencl_unroll_hint" => {
                 if let Some(values) = self.attribute_values()? {
                     self.apply_attribute(name, &values, self.since(start), found);

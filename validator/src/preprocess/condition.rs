@@ -43,6 +43,7 @@ impl Preprocessor<'_> {
             let mut token = self.next_expanded()?;
             let value = match token.kind {
                 TokenKind::Ident if token.is(sym::DEFINED) => Some(self.defined(token)?),
+                TokenKind::Ident if self.is_has_include(token) => Some(self.tests_include(token)?),
                 TokenKind::Ident if compares_version => {
                     later_version(self.names.text(token.symbol))
                 }
@@ -64,11 +65,7 @@ impl Preprocessor<'_> {
         let is_enclosed = self.eat(TokenKind::LParen)?.is_some();
         match self.eat(TokenKind::Ident)? {
             Some(name) if !is_enclosed || self.eat(TokenKind::RParen)?.is_some() => {
-                Ok(if self.macros.is_macro(name.symbol) {
-                    "1"
-                } else {
-                    "0"
-                })
+                Ok(if self.is_defined(name) { "1" } else { "0" })
             }
             _ => {
                 let message = "`defined` needs the name of a macro, alone or in parentheses";
@@ -76,6 +73,38 @@ impl Preprocessor<'_> {
                 Ok("0")
             }
         }
+    }
+
+    /// What `defined` and `#ifdef` ask.
+    pub(super) fn is_defined(&self, name: Token) -> bool {
+        self.macros.is_macro(name.symbol) || self.is_has_include(name)
+    }
+
+    fn is_has_include(&self, name: Token) -> bool {
+        self.options.files.resolver.is_some() && name.spelling(&self.names) == "__has_include"
+    }
+
+    /// Reads the operand of `__has_include`, and spells the result.
+    fn tests_include(&mut self, operator: Token) -> Result<&'static str> {
+        let (is_open, mut operand) = (self.eat(TokenKind::LParen)?.is_some(), Vec::new());
+        let is_end = |next: &Token| matches!(next.kind, TokenKind::RParen | TokenKind::Eof);
+        while is_open && !self.pending.last().is_none_or(is_end) {
+            let token = self.next_expanded()?;
+            if is_end(&token) {
+                self.pending.push(token);
+            } else {
+                operand.push(token);
+            }
+        }
+        match self.header(&operand).zip(self.eat(TokenKind::RParen)?) {
+            Some((header, _)) if self.has_include(&header, operator.span)? => return Ok("1"),
+            Some(_) => {}
+            None => {
+                let message = "`__has_include` needs the name of a file in parentheses";
+                self.damage(Code::Condition, operator.span, message);
+            }
+        }
+        Ok("0")
     }
 
     fn eat(&mut self, kind: TokenKind) -> Result<Option<Token>> {

@@ -3,7 +3,7 @@
 use super::define::Meaning;
 use super::{Preprocessor, Result};
 use crate::diagnostic::{Code, quote};
-use crate::source::{LineMark, Span};
+use crate::source::Span;
 use crate::token::{Token, TokenKind, sym};
 
 /// Characters of an `#error` or `#warning` that are shown.
@@ -56,6 +56,9 @@ impl Preprocessor<'_> {
                     self.end_directive();
                 }
             }
+            (TokenKind::Ident, sym::INCLUDE) if self.options.files.resolver.is_some() => {
+                self.include(span)?
+            }
             (TokenKind::Ident, sym::PRAGMA) => self.with_line(Self::pragma)?,
             (TokenKind::Ident, sym::LINE) => self.with_line(|this, line| {
                 let line = this.expand_line(line)?;
@@ -86,13 +89,16 @@ impl Preprocessor<'_> {
         let spelling = name.spelling(&self.names);
         if name.kind == TokenKind::Stray {
             self.report_stray(name);
-        } else if matches!(spelling, "include" | "include_next" | "import" | "embed") {
+        } else if matches!(spelling, "include" | "include_next" | "import" | "embed")
+            && self.options.files.resolver.is_none()
+        {
             let message = format!("WebCL has no file system, so no `#{spelling}`");
             self.damage(Code::Include, span, message)
                 .help("put the text of the file here, or join the files before building");
         } else {
             let message = format!("unknown directive {}", quote(&format!("#{spelling}")));
             let help = match spelling {
+                "include_next" | "import" => "write `#include`",
                 "elseif" | "elsif" => "write `#elif`",
                 "elifdef" => "write `#elif defined NAME`",
                 "elifndef" => "write `#elif !defined NAME`",
@@ -141,7 +147,7 @@ impl Preprocessor<'_> {
     }
 
     /// Skips the rest of a line that should have nothing more.
-    fn end_directive(&mut self) {
+    pub(super) fn end_directive(&mut self) {
         if let Some(extra) = self.lexer.next_in_line(&mut self.names) {
             self.lexer.skip_line();
             let message = "text at the end of this directive is ignored";
@@ -158,9 +164,15 @@ impl Preprocessor<'_> {
         directive.chars().chain(text).collect()
     }
 
+    /// Takes the innermost conditional, unless another file opened it.
+    pub(super) fn innermost_conditional(&mut self) -> Option<Conditional> {
+        let is_own = self.conditionals.len() > self.includes.outer_conditionals();
+        self.conditionals.pop_if(|_| is_own)
+    }
+
     /// Obeys a directive of the innermost conditional. Gives whether the lines after it count.
     fn enters_group(&mut self, name: Token, span: Span) -> Result<bool> {
-        let Some(mut open) = self.conditionals.pop() else {
+        let Some(mut open) = self.innermost_conditional() else {
             let message = format!("`#{}` without `#if`", name.spelling(&self.names));
             self.damage(Code::Directive, span, message);
             self.lexer.skip_line();
@@ -168,6 +180,9 @@ impl Preprocessor<'_> {
         };
         if name.is(sym::ENDIF) {
             self.end_directive();
+            if self.conditionals.len() == self.includes.outer_conditionals() {
+                self.end_outermost_group();
+            }
             return Ok(true);
         }
         if let Some(otherwise) = open.otherwise {
@@ -184,12 +199,17 @@ impl Preprocessor<'_> {
             _ if open.is_taken => false,
             sym::IFDEF | sym::IFNDEF => self.macro_name(span).is_some_and(|tested| {
                 self.end_directive();
-                self.macros.is_macro(tested.symbol) == name.is(sym::IFDEF)
+                self.is_defined(tested) == name.is(sym::IFDEF)
             }),
             _ => self.with_line(|this, line| this.condition(span, line))?,
         };
         open.is_taken |= enters;
         self.conditionals.push(open);
+        if matches!(name.symbol, sym::ELIF | sym::ELSE)
+            && self.conditionals.len() == self.includes.outer_conditionals() + 1
+        {
+            self.end_outermost_group();
+        }
         Ok(enters)
     }
 
@@ -227,13 +247,10 @@ impl Preprocessor<'_> {
             self.sink.report(Code::Directive, directive, message);
             return;
         };
-        let sources = &mut self.sink.sources;
+        let file = file.map(|file| self.names.text(file.symbol).into());
         // The lexer is at the line feed, which a splice may have put on a later line.
-        let end = sources.range(self.lexer.at_byte()).start;
-        sources.mark_line(LineMark {
-            from: sources.source().line_of(end) + 1,
-            number,
-            file: file.map(|file| self.names.text(file.symbol).into()),
-        });
+        self.sink
+            .sources
+            .mark_line(self.lexer.at_byte(), number, file);
     }
 }

@@ -74,6 +74,8 @@ impl Preprocessor<'_> {
                 if token.kind == TokenKind::Hash && token.has(Token::LINE_START) {
                     self.directive(token)?;
                     continue;
+                } else if token.kind == TokenKind::Eof && self.leave_file()? {
+                    continue;
                 }
                 return Ok(token);
             };
@@ -289,7 +291,6 @@ impl Preprocessor<'_> {
     #[inline(never)]
     fn predefined(&mut self, name: Token, index: u32) -> Option<Token> {
         let sources = &self.sink.sources;
-        let line = || sources.source().line_of(sources.range(name.span).start);
         let (kind, text) = match PREDEFINED[index as usize].value {
             Value::Text(text) => {
                 self.load_predefined(name, text);
@@ -298,13 +299,13 @@ impl Preprocessor<'_> {
             }
             Value::Token(kind) => (kind, self.names.text(name.symbol).to_owned()),
             Value::Line => {
-                let presumed = sources.presumed(line());
-                let number = presumed.map_or(u64::from(line()), |(number, _)| number);
+                let presumed = sources.presumed(name.span);
+                let number = presumed.map_or(sources.line(name.span).into(), |(number, _)| number);
                 (TokenKind::Number, number.to_string())
             }
             Value::File => {
-                let named = sources.presumed(line()).and_then(|(_, file)| file);
-                let own = || format!("\"{}\"", escape(sources.source().name()));
+                let named = sources.presumed(name.span).and_then(|(_, file)| file);
+                let own = || format!("\"{}\"", escape(sources.source_of(name.span).name()));
                 (TokenKind::String, named.map_or_else(own, str::to_owned))
             }
             Value::Counter => {

@@ -1,4 +1,4 @@
-//! The C99 preprocessor, without a file system.
+//! The C99 preprocessor. Files come from the host's resolver.
 //!
 //! Work is linear in the source and in the budget for expansion, to which every token that a macro
 //! reads or makes is charged. The only recursion is into macro arguments and `#if` operands, and the
@@ -8,6 +8,7 @@ mod condition;
 mod define;
 mod directive;
 mod expand;
+mod include;
 mod pragma;
 mod predefined;
 mod stray;
@@ -25,6 +26,7 @@ use crate::{Options, Source};
 use define::Macros;
 use directive::Conditional;
 use expand::Active;
+use include::Includes;
 pub(crate) use predefined::PREDEFINED;
 
 /// WebCL 1.0, 4.3: identifiers have fewer than 256 characters.
@@ -53,15 +55,17 @@ pub(crate) fn preprocess(
             .help("split the program, or pass large tables in buffers");
         return None;
     }
-    if source.text().trim_ascii_start().is_empty() {
+    if source.text().trim_ascii_start().is_empty() && options.files.preludes.is_empty() {
         sink.report(Code::EmptySource, Span::default(), "the source is empty");
     }
     let (text, splices) = Splices::apply(source.text());
     sink.sources.set_splices(splices);
+    let texts = typed_arena::Arena::with_capacity(1);
     let mut preprocessor = Preprocessor {
         options,
         sink,
         lexer: Lexer::new(&text),
+        includes: Includes::new(&texts, size),
         names: Interner::new(),
         macros: Macros::new(options.extensions),
         pending: Vec::new(),
@@ -92,6 +96,7 @@ struct Preprocessor<'a> {
     options: &'a Options,
     sink: &'a mut Sink,
     lexer: Lexer<'a>,
+    includes: Includes<'a>,
     names: Interner,
     macros: Macros,
     /// Tokens to read before the lexer's, last first. An `Eof` fences off an argument or a line.
@@ -125,6 +130,7 @@ impl Preprocessor<'_> {
         for (name, value) in &self.options.defines {
             self.define_from_options(name, value);
         }
+        self.begin_files()?;
         let limit = self.options.limits.tokens;
         let mut tokens: Vec<Token> = Vec::with_capacity(expected_tokens.min(limit));
         loop {
@@ -183,7 +189,7 @@ impl Preprocessor<'_> {
         if let Some(span) = self.lexer.unclosed_comment {
             self.damage(Code::Unterminated, span, "this comment is never closed")
                 .help("end it with `*/`");
-        } else if let Some(open) = self.conditionals.pop() {
+        } else if let Some(open) = self.innermost_conditional() {
             self.damage(
                 Code::Unterminated,
                 open.span,

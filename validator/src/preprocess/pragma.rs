@@ -37,9 +37,10 @@ impl Preprocessor<'_> {
             ["unroll", ..] => self.unroll(span, &line[1..])?,
             ["nounroll", ..] => self.emit(TokenKind::PragmaUnroll, Symbol::from_index(1), span),
             ["pack", ..] => self.pack(span, &line[1..])?,
+            ["once", ..] => self.include_once(),
             // These speak to one compiler or editor, and change no result.
             [
-                "once" | "clang" | "GCC" | "warning" | "message" | "region" | "endregion",
+                "clang" | "GCC" | "warning" | "message" | "region" | "endregion",
                 ..,
             ] => {}
             [name, ..] => {

@@ -1,14 +1,16 @@
 //! Spans that survive macro expansion.
 //!
-//! Each end of a [`Span`] is either a byte offset in the spliced text or, with the top bit set, one token
+//! Each end of a [`Span`] is either a byte offset in the spliced files or, with the top bit set, one token
 //! of one macro expansion: an expansion takes as many numbers as the macro's body has tokens. So a
 //! span is two words, joining spans needs no table, and the way back through the expansions is
 //! worked out only when a diagnostic asks. A macro's arguments keep the spans they came with.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Location, Source, Splices};
-use crate::diagnostic::{Code, Diagnostic, quote};
+use super::file::File;
+use super::{Inclusion, LineMark, Location, Source, Splices};
+use crate::diagnostic::{Code, Diagnostic, Label, quote};
 
 const EXPANDED: u32 = 1 << 31;
 
@@ -42,6 +44,14 @@ impl Span {
         Span {
             start: self.start,
             end: other.end,
+        }
+    }
+
+    /// The empty span just before this one.
+    pub(crate) fn start(self) -> Span {
+        Span {
+            start: self.start,
+            end: self.start,
         }
     }
 
@@ -87,58 +97,72 @@ struct Expansion {
     outermost: Range<u32>,
 }
 
-/// The effect of one `#line`.
-#[derive(Debug)]
-pub(crate) struct LineMark {
-    /// The first line that it renumbers.
-    pub from: u32,
-    pub number: u32,
-    /// A string literal, with its quotes.
-    pub file: Option<std::sync::Arc<str>>,
-}
-
 /// Turns [`Span`]s into positions and diagnostics.
 #[derive(Debug)]
 pub struct SourceMap {
-    source: Source,
-    splices: Splices,
+    /// The program, and then each inclusion, in the order of their offsets.
+    files: Vec<File>,
     definitions: Vec<Definition>,
     expansions: Vec<Expansion>,
     next: u32,
-    marks: Vec<LineMark>,
 }
 
 impl SourceMap {
     pub(crate) fn new(source: Source) -> Self {
-        Self {
+        let program = Inclusion {
             source,
-            splices: Splices::default(),
+            splices: Arc::default(),
+            site: None,
+        };
+        Self {
+            files: vec![File::new(program, 0)],
             definitions: Vec::new(),
             expansions: Vec::new(),
             next: EXPANDED,
-            marks: Vec::new(),
         }
     }
 
-    /// The program that the spans are in.
+    /// The program, without the files that it includes.
     pub fn source(&self) -> &Source {
-        &self.source
+        self.files[0].source()
+    }
+
+    /// The file that [`SourceMap::location`] is in.
+    pub fn source_of(&self, span: Span) -> &Source {
+        self.resolve(span).0.source()
     }
 
     /// Where the author would look: for tokens from a macro, the outermost call.
     pub fn location(&self, span: Span) -> Location {
-        self.source.locate(self.range(span))
+        let (file, range) = self.resolve(span);
+        file.source().locate(range)
     }
 
     /// The text at [`SourceMap::location`].
     pub fn snippet(&self, span: Span) -> &str {
-        self.source.text().get(self.range(span)).unwrap_or("")
+        let (file, range) = self.resolve(span);
+        file.source().text().get(range).unwrap_or("")
     }
 
-    /// A diagnostic at `span`, with the macro expansions that led there.
+    /// A remark at `span`, for a diagnostic elsewhere.
+    pub fn label(&self, span: Span, message: impl Into<String>) -> Label {
+        Label::new(
+            self.source_of(span).clone(),
+            self.location(span),
+            message.into(),
+        )
+    }
+
+    /// A diagnostic at `span`, with the includes and macro expansions that led there.
     pub fn diagnostic(&self, code: Code, span: Span, message: String) -> Diagnostic {
-        let location = self.location(span);
-        let mut diagnostic = Diagnostic::new(code, self.source.clone(), location, message);
+        let (mut includes, mut root) = (Vec::new(), self.resolve(span).0);
+        while let Some(site) = root.inclusion.site {
+            includes.push(self.label(site, "included here"));
+            root = self.resolve(site).0;
+        }
+        // Preludes come before the program.
+        let rank = root.base.wrapping_sub(1);
+        let mut diagnostic = Diagnostic::new(code, self.label(span, message), includes, rank);
         let chain = self.chain(span);
         let hidden = SHOWN_EXPANSIONS / 2..chain.len().saturating_sub(SHOWN_EXPANSIONS / 2);
         for (depth, (definition, tokens)) in chain.iter().enumerate().rev() {
@@ -152,7 +176,7 @@ impl SourceMap {
                     let body = &definition.body;
                     let spelling = body[tokens.start].to(body[tokens.end - 1]);
                     let label = format!("in this expansion of {name}");
-                    diagnostic.with_label(self.location(spelling), label)
+                    diagnostic.with_label(self.label(spelling, label))
                 }
             };
         }
@@ -160,7 +184,7 @@ impl SourceMap {
             let note = format!("{} more macro expansions are not shown", hidden.len());
             diagnostic = diagnostic.with_note(note);
         }
-        if let Some((line, file)) = self.presumed(location.line()) {
+        if let Some((line, file)) = self.presumed(span) {
             let file = file.map(|file| format!(" of {}", quote(file.trim_matches('"'))));
             let file = file.unwrap_or_default();
             diagnostic = diagnostic.with_note(format!("by `#line`, this is line {line}{file}"));
@@ -169,7 +193,15 @@ impl SourceMap {
     }
 
     pub(crate) fn set_splices(&mut self, splices: Splices) {
-        self.splices = splices;
+        self.files[0].inclusion.splices = Arc::new(splices);
+    }
+
+    /// Adds a file, and gives the offset of its first byte. The limit on source size keeps that far
+    /// below 2^31.
+    pub(crate) fn include(&mut self, inclusion: Inclusion) -> u32 {
+        let base = self.files.last().map_or(0, File::end);
+        self.files.push(File::new(inclusion, base));
+        base
     }
 
     pub(crate) fn define(&mut self, definition: Definition) -> u32 {
@@ -196,28 +228,42 @@ impl SourceMap {
         }
     }
 
-    pub(crate) fn mark_line(&mut self, mut mark: LineMark) {
-        mark.file = mark.file.or_else(|| self.marks.last()?.file.clone());
-        self.marks.push(mark);
+    /// Renumbers the lines after the one that `end` is on.
+    pub(crate) fn mark_line(&mut self, end: Span, number: u32, file: Option<Arc<str>>) {
+        let (from, index) = (self.line(end) + 1, self.file_at(end.start));
+        self.files[index].mark_line(LineMark { from, number, file });
     }
 
-    /// The number and file that a `#line` gives to a line, if one does.
-    pub(crate) fn presumed(&self, line: u32) -> Option<(u64, Option<&str>)> {
-        let index = self.marks.partition_point(|mark| mark.from <= line);
-        let mark = &self.marks[index.checked_sub(1)?];
-        let number = u64::from(mark.number) + u64::from(line - mark.from);
-        Some((number, mark.file.as_deref()))
+    /// The number and file that a `#line` gives to the line of a span, if one does.
+    pub(crate) fn presumed(&self, span: Span) -> Option<(u64, Option<&str>)> {
+        self.resolve(span).0.presumed(self.line(span))
     }
 
-    /// The bytes at [`SourceMap::location`].
-    pub(crate) fn range(&self, span: Span) -> Range<usize> {
-        let spliced = self.outermost(span);
-        let end = self.splices.end(spliced.end);
-        self.splices.start(spliced.start).min(end)..end
+    /// The line of [`SourceMap::location`].
+    pub(crate) fn line(&self, span: Span) -> u32 {
+        let (file, range) = self.resolve(span);
+        file.source().line_of(range.start)
     }
 
+    /// Whether a comment asks not to be warned of this here.
+    pub(crate) fn is_silenced(&self, code: Code, span: Span) -> bool {
+        self.resolve(span).0.silences().has(self.line(span), code)
+    }
+
+    fn file_at(&self, offset: u32) -> usize {
+        self.files.partition_point(|file| file.base <= offset) - 1
+    }
+
+    /// The file and the bytes at [`SourceMap::location`].
+    fn resolve(&self, span: Span) -> (&File, Range<usize>) {
+        let offsets = self.outermost(span);
+        let file = &self.files[self.file_at(offsets.start)];
+        (file, file.range(offsets))
+    }
+
+    /// The offsets at [`SourceMap::location`].
     #[inline]
-    fn outermost(&self, span: Span) -> Range<u32> {
+    pub(crate) fn outermost(&self, span: Span) -> Range<u32> {
         let cover = |end: u32| match self.expansion(end) {
             Some(expansion) => expansion.outermost.clone(),
             None => end..end,

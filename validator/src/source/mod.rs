@@ -1,6 +1,7 @@
 //! The text of a program, and positions in it.
 
 mod decode;
+mod file;
 mod lines;
 mod map;
 mod splice;
@@ -9,8 +10,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use file::{Inclusion, LineMark};
 use lines::Lines;
-pub(crate) use map::{Definition, LineMark};
+pub(crate) use map::Definition;
 pub use map::{SourceMap, Span};
 pub(crate) use splice::Splices;
 
@@ -52,6 +54,12 @@ impl Source {
     /// The decoded text.
     pub fn text(&self) -> &str {
         &self.0.text
+    }
+
+    /// Whether both are one text, and not merely equal ones.
+    #[doc(hidden)]
+    pub fn is(&self, other: &Source) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     fn lines(&self) -> &Lines {

@@ -2,8 +2,10 @@
 
 mod accepted;
 mod constants;
+mod includes;
 mod layout;
 mod limits;
+mod mistakes;
 mod recovery;
 mod refused;
 mod subscripts;

@@ -43,6 +43,10 @@ typedef cl_uint clv_option;
  * stack that suits the limits, while the caller waits.
  */
 #define CLV_OPTION_USE_CALLER_STACK 6
+/* 1: accept all of OpenCL C 1.2, and not only what WebCL has of 1.1. Default 0. */
+#define CLV_OPTION_OPENCL_C_1_2 7
+/* 1: warn of likely mistakes, as -Wall does. Default 0. */
+#define CLV_OPTION_ALL_WARNINGS 8
 
 /* Past one of these, a program is refused. The manual has their meanings and defaults. */
 #define CLV_LIMIT_SOURCE_BYTES 0x100
@@ -56,6 +60,7 @@ typedef cl_uint clv_option;
 #define CLV_LIMIT_CALL_DEPTH 0x108
 #define CLV_LIMIT_TOKENS 0x109
 #define CLV_LIMIT_DIAGNOSTICS 0x10A
+#define CLV_LIMIT_INCLUDE_DEPTH 0x10B
 
 /* The defaults: no extension, no macro, every safety measure. */
 CLV_API clv_options CLV_CALL clvCreateOptions(void);
@@ -71,6 +76,44 @@ CLV_API cl_int CLV_CALL clvEnableExtension(clv_options options, const char *name
 
 /* Takes "NAME" or "NAME=VALUE". No macro has a special meaning here, so a page may choose any. */
 CLV_API cl_int CLV_CALL clvDefineMacro(clv_options options, const char *define);
+
+#define CLV_RULE_ALLOW 0 /* The warning is not reported. */
+#define CLV_RULE_WARN 1
+#define CLV_RULE_DENY 2 /* It refuses the program. */
+
+/* Says what becomes of the warning with this code, such as "data-race". */
+CLV_API cl_int CLV_CALL clvSetRule(clv_options options, const char *code, cl_uint level);
+
+/*
+ * Supplies a file for #include. `path` is the name in the program, joined to the folder of the
+ * including file or to an include path. It may be absolute or hold "..", and the log quotes what is
+ * read, so serve an untrusted program only what it may see.
+ *
+ * Set `*text_ret` and `*length_ret` to bytes that last until the next call or the end of the
+ * validation, or leave `*text_ret` NULL if there is no such file. Any result but CL_SUCCESS refuses the
+ * program. Calls come while clvValidateWithOptions waits, perhaps on a thread of the library's.
+ */
+typedef cl_int(CL_CALLBACK *clv_resolver)(
+    void *user_data, const char *path, const char **text_ret, size_t *length_ret);
+
+/* Lets programs use #include. The library itself opens no file. */
+CLV_API cl_int CLV_CALL clvSetResolver(clv_options options, clv_resolver resolver, void *user_data);
+
+/* As -I and -include. They need a resolver. */
+CLV_API cl_int CLV_CALL clvAddIncludePath(clv_options options, const char *folder);
+CLV_API cl_int CLV_CALL clvAddPrelude(clv_options options, const char *file);
+
+/*
+ * Adds what a string for clBuildProgram says to `options`, and gives the options to build the output
+ * with, which hold none of the string's own text. A page's string may be passed as it is: only those
+ * of WebCL are taken, unless CLV_OPTION_OPENCL_C_1_2 has been set. With it, -I, -include and -cl-std up
+ * to CL1.2 are taken too, and a vendor's options are dropped.
+ *
+ * On CL_INVALID_BUILD_OPTIONS the text is the reason. Neither a call that fails nor one that only
+ * asks for the size changes `options`.
+ */
+CLV_API cl_int CLV_CALL clvParseBuildOptions(
+    clv_options options, const char *build_options, size_t buf_size, char *buf, size_t *size_ret);
 
 /*
  * Names the driver that will build the output, by its CL_PLATFORM_NAME, CL_DRIVER_VERSION and
@@ -106,6 +149,10 @@ CLV_API cl_int CLV_CALL clvGetProgramLog(
 CLV_API cl_int CLV_CALL clvGetProgramLogMessageCode(
     clv_program program, cl_uint message, size_t buf_size, char *buf, size_t *size_ret);
 
+/* The file that a message, its offsets and its source text are of: the program or one that it includes. */
+CLV_API cl_int CLV_CALL clvGetProgramLogMessageFile(
+    clv_program program, cl_uint message, size_t buf_size, char *buf, size_t *size_ret);
+
 /* The exact span; CL_INVALID_OPERATION unless clvProgramLogMessageHasSource. */
 CLV_API cl_int CLV_CALL clvGetProgramLogMessageLocation(
     clv_program program, cl_uint message, clv_location *location_ret);
@@ -119,6 +166,9 @@ CLV_API cl_int CLV_CALL clvExplainCode(
 /* The manifest as JSON. The functions below answer from it without a parser. */
 CLV_API cl_int CLV_CALL clvGetProgramManifest(
     clv_program program, size_t buf_size, char *buf, size_t *size_ret);
+
+/* The number of the kernel that its author gave this name, or CL_INVALID_KERNEL_NAME. */
+CLV_API cl_int CLV_CALL clvFindKernel(clv_program program, const char *name);
 
 /* The value of an index property where there is no such parameter. */
 #define CLV_NO_INDEX (~(cl_ulong)0)
@@ -140,6 +190,15 @@ typedef cl_uint clv_arg_property;
 #define CLV_ARG_SIZE_INDEX 2    /* That of its size, a cl_ulong, or CLV_NO_INDEX. */
 #define CLV_ARG_ELEMENT_BYTES 3 /* The size of a value, or of what a pointer points to. */
 #define CLV_ARG_WRITTEN 4       /* 1 if the kernel may write to this memory or image. */
+#define CLV_ARG_KIND 5          /* One of the following. */
+
+#define CLV_ARG_KIND_INTEGER 1 /* A scalar integer, whose value clvSelectVariant can use. */
+#define CLV_ARG_KIND_VALUE 2   /* Any other scalar, or a vector. */
+#define CLV_ARG_KIND_BUFFER 3  /* A pointer to global or constant memory. */
+#define CLV_ARG_KIND_LOCAL 4
+#define CLV_ARG_KIND_IMAGE 5
+#define CLV_ARG_KIND_SAMPLER 6
+#define CLV_ARG_KIND_STRUCT 7 /* A struct or union by value, in OpenCL C 1.2. */
 
 CLV_API cl_int CLV_CALL clvGetKernelArgProperty(
     clv_program program, cl_uint kernel, cl_uint arg, clv_arg_property property,

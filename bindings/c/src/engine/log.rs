@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use webcl_validator::{Code, Diagnostic, Location};
+use webcl_validator::{Code, Diagnostic, Location, Source};
 
 /// `clv_program_log_level`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,12 +24,15 @@ pub(crate) struct Message {
     /// One line.
     pub(crate) text: String,
     pub(crate) code: Code,
+    /// The file that it is about, and where in that.
+    pub(crate) source: Source,
     pub(crate) location: Option<Location>,
 }
 
 impl Message {
     /// The bytes of the line on which the message's span starts, without the line's ending.
-    pub(crate) fn line(&self, source: &str) -> Option<Range<usize>> {
+    pub(crate) fn line(&self) -> Option<Range<usize>> {
+        let source = self.source.text();
         let (before, after) = source.split_at_checked(self.location?.range().start)?;
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let end = before.len() + after.find(['\r', '\n']).unwrap_or(after.len());
@@ -40,11 +43,12 @@ impl Message {
 pub(crate) fn flatten(diagnostics: &[Diagnostic]) -> Vec<Message> {
     let mut log = Vec::new();
     for diagnostic in diagnostics {
-        let mut add = |level: Level, text: &str, location: Option<Location>| {
+        let mut add = |level: Level, text: &str, source: &Source, location: Option<Location>| {
             log.push(Message {
                 level,
                 text: text.to_owned(),
                 code: diagnostic.code(),
+                source: source.clone(),
                 location,
             });
         };
@@ -53,13 +57,26 @@ pub(crate) fn flatten(diagnostics: &[Diagnostic]) -> Vec<Message> {
         } else {
             Level::Warning
         };
-        add(level, diagnostic.message(), Some(diagnostic.location()));
+        add(
+            level,
+            diagnostic.message(),
+            diagnostic.source(),
+            Some(diagnostic.location()),
+        );
         for label in diagnostic.labels() {
-            add(Level::Note, label.message(), Some(label.location()));
+            add(
+                Level::Note,
+                label.message(),
+                label.source(),
+                Some(label.location()),
+            );
+        }
+        for note in diagnostic.include_notes() {
+            add(Level::Note, &note, diagnostic.source(), None);
         }
         let notes = diagnostic.notes().iter().map(String::as_str);
         for note in notes.chain(diagnostic.help()) {
-            add(Level::Note, note, None);
+            add(Level::Note, note, diagnostic.source(), None);
         }
     }
     log

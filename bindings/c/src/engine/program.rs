@@ -4,9 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use smallvec::SmallVec;
-use webcl_rewriter::{
-    Arg, ArgInfo, ArgKind, Compilation, KernelInfo, Launch, Rewritten, SizeUnit, Warnings,
-};
+use webcl_rewriter::{Arg, ArgInfo, ArgKind, Compilation, KernelInfo, Launch, Rewritten, SizeUnit};
 use webcl_validator::hir::{Param, Tree, Type};
 use webcl_validator::{Diagnostic, Source};
 
@@ -18,8 +16,6 @@ use super::variants::{CHECKED, Variants};
 /// The outcome of one validation.
 #[derive(Debug)]
 pub(crate) struct Program {
-    /// What was validated.
-    pub(crate) source: Source,
     /// The diagnostics, flattened.
     pub(crate) log: Vec<Message>,
     /// `None` if the program was refused.
@@ -51,7 +47,7 @@ impl Program {
                 program,
                 rewritten,
                 ..
-            } = webcl_rewriter::compile(&source, &language, &rewriting, Warnings::Report);
+            } = webcl_rewriter::compile(&source, &language, &rewriting, settings.warnings);
             let output = program.zip(rewritten).map(|(program, rewritten)| {
                 let kernels = &rewritten.manifest().kernels;
                 Output {
@@ -64,7 +60,6 @@ impl Program {
                 }
             });
             Self {
-                source,
                 log: log::flatten(&diagnostics),
                 output,
                 diagnostics,

@@ -1,6 +1,6 @@
 //! Everything that a host chooses, for the validator and the rewriter together.
 
-use webcl_rewriter::SizeUnit;
+use webcl_rewriter::{SizeUnit, Warnings};
 use webcl_validator::{Extension, Limits};
 
 use super::stack::Stack;
@@ -13,6 +13,7 @@ const INITIALIZE_MEMORY: &str = "cl_khr_initialize_memory";
 pub(crate) struct Settings {
     pub(crate) language: webcl_validator::Options,
     pub(crate) limits: Limits,
+    pub(crate) warnings: Warnings,
     pub(crate) rewriting: webcl_rewriter::Options,
     pub(crate) size_unit: SizeUnit,
     pub(crate) stack: Stack,

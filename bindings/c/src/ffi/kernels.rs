@@ -5,7 +5,8 @@ use std::ffi::c_char;
 use webcl_rewriter::{AddressSpace, ArgKind, ImageAccess};
 
 use super::{
-    Error, Handle, Out, Text, arg_info, count, give, kernel_info, open, output, status, truth,
+    Error, Handle, Out, Text, arg_info, count, give, kernel_info, open, output, status, string,
+    truth,
 };
 
 const CL_KERNEL_ARG_ADDRESS_GLOBAL: u32 = 0x119B;
@@ -34,6 +35,7 @@ const ARG_INDEX: u32 = 1;
 const ARG_SIZE_INDEX: u32 = 2;
 const ARG_ELEMENT_BYTES: u32 = 3;
 const ARG_WRITTEN: u32 = 4;
+const ARG_KIND: u32 = 5;
 
 const NO_INDEX: u64 = u64::MAX;
 
@@ -53,6 +55,18 @@ unsafe extern "C" fn clvGetProgramKernelName(
     // SAFETY: the header asks for `buf_size` bytes or null.
     let text = unsafe { Text::new(buf_size, buf, size_ret) };
     status(|| text.set(&kernel_info(program, kernel)?.entry))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clvFindKernel(program: Handle<'_>, name: *const c_char) -> i32 {
+    count(|| {
+        // SAFETY: the header asks for a string.
+        let name = unsafe { string(name) }?;
+        let mut kernels = output(program)?.kernels().iter();
+        kernels
+            .position(|kernel| kernel.name == name)
+            .ok_or(Error::InvalidKernelName)
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -162,6 +176,20 @@ extern "C" fn clvGetKernelArgProperty(
             ARG_SIZE_INDEX => arg.size_index.map_or(NO_INDEX, u64::from),
             ARG_ELEMENT_BYTES => arg.element_bytes,
             ARG_WRITTEN => arg.written.into(),
+            // The values of `CLV_ARG_KIND_*`.
+            ARG_KIND => match (arg.kind, arg.element) {
+                (ArgKind::Value, Some(it))
+                    if it.lanes == 1 && !matches!(it.scalar, "half" | "float" | "double") =>
+                {
+                    1
+                }
+                (ArgKind::Pointer, _) if arg.address_space == AddressSpace::Local => 4,
+                (ArgKind::Pointer, _) => 3,
+                (ArgKind::Image, _) => 5,
+                (ArgKind::Sampler, _) => 6,
+                (ArgKind::Value, _) => 2,
+                _ => 7,
+            },
             _ => return Err(Error::InvalidValue),
         };
         give(value_ret, value)

@@ -25,7 +25,7 @@ fn entry(program: Handle<'_>, message: u32) -> Result<&Message> {
 }
 
 fn line(program: Handle<'_>, message: u32) -> Result<Range<usize>> {
-    let line = entry(program, message)?.line(open(program)?.source.text());
+    let line = entry(program, message)?.line();
     line.ok_or(Error::InvalidOperation)
 }
 
@@ -81,7 +81,7 @@ unsafe extern "C" fn clvGetProgramLogMessageSourceText(
     let text = unsafe { Text::new(buf_size, buf, size_ret) };
     status(|| {
         line(program, message)?;
-        let source = open(program)?.source.text().as_bytes();
+        let source = entry(program, message)?.source.text().as_bytes();
         // An offset outside the source gives the empty string, as it did.
         let rest = usize::try_from(offset).ok().and_then(|at| source.get(at..));
         let rest = rest.unwrap_or_default();
@@ -115,6 +115,19 @@ unsafe extern "C" fn clvGetProgramLogMessageCode(
     // SAFETY: the header asks for `buf_size` bytes or null.
     let text = unsafe { Text::new(buf_size, buf, size_ret) };
     status(|| text.set(entry(program, message)?.code.as_str()))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clvGetProgramLogMessageFile(
+    program: Handle<'_>,
+    message: u32,
+    buf_size: usize,
+    buf: *mut c_char,
+    size_ret: Out<'_, usize>,
+) -> i32 {
+    // SAFETY: the header asks for `buf_size` bytes or null.
+    let text = unsafe { Text::new(buf_size, buf, size_ret) };
+    status(|| text.set(entry(program, message)?.source.name()))
 }
 
 #[unsafe(no_mangle)]

@@ -12,6 +12,7 @@ mod kernels;
 mod launch;
 mod log;
 mod options;
+mod resolver;
 mod validate;
 
 use std::ffi::{CStr, c_char};
@@ -32,7 +33,9 @@ enum Error {
     OutOfResources = -5,
     InvalidValue = -30,
     InvalidSampler = -41,
+    InvalidBuildOptions = -43,
     InvalidProgram = -44,
+    InvalidKernelName = -46,
     InvalidArgIndex = -49,
     InvalidArgValue = -50,
     InvalidKernelArgs = -52,

@@ -6,6 +6,11 @@ codes! {
     /// Split the program, or pass large tables in buffers.
     Error SourceLimit "source-limit" {}
 
+    /// Too many files include one another in a chain.
+    ///
+    /// The default limit is 200. Include the headers side by side.
+    Error IncludeDepthLimit "include-depth-limit" {}
+
     /// After preprocessing, the program has more tokens than the limit, about two million by default.
     ///
     /// That is some 250,000 lines of ordinary code. Split the program, or pass large tables in buffers.

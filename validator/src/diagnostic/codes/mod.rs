@@ -48,6 +48,7 @@ mod builtins;
 mod command;
 mod language;
 mod limits;
+mod mistakes;
 mod preprocessor;
 mod restrictions;
 mod rewriter;
@@ -57,6 +58,7 @@ const GROUPS: &[(&str, &[Code])] = &[
     ("What WebCL leaves out", restrictions::ALL),
     ("Language", language::ALL),
     ("Built-in functions", builtins::ALL),
+    ("Likely mistakes", mistakes::ALL),
     ("Limits", limits::ALL),
     ("Rewriting and running", rewriter::ALL),
     ("The command", command::ALL),
@@ -94,6 +96,11 @@ impl Code {
     /// The severity that diagnostics with this code start with.
     pub fn severity(self) -> Severity {
         self.0.severity
+    }
+
+    /// Whether it is a warning that is off unless it is asked for, as with `-Wall`.
+    pub fn is_optional(self) -> bool {
+        mistakes::ALL.contains(&self)
     }
 
     /// The rule in one sentence.

@@ -37,7 +37,8 @@ kernel void k(global int *out) { out[0] = SCALE; }",
     /// The program uses `#include`.
     ///
     /// A web page has no files to include. Join the sources before building the program, and pass
-    /// settings as `-D` options.
+    /// settings as `-D` options. The linter follows includes once it is given `-I`, `-include` or
+    /// `--std CL1.2`.
     Error Include "include" {
         wrong: r#"
 #include "scale.h"
@@ -46,6 +47,19 @@ kernel void k(global int *out) { out[0] = SCALE; }"#,
 #define SCALE 2
 kernel void k(global int *out) { out[0] = SCALE; }",
     }
+
+    /// An included file is not found, or cannot be read.
+    ///
+    /// A name in quotes is looked for beside the file that includes it, and then in each folder
+    /// given with `-I`. A name in `<>` is looked for in those folders only. OpenCL C has no system
+    /// headers, so keep those of the host under `#ifndef __OPENCL_VERSION__`.
+    Error IncludeNotFound "include-not-found" {}
+
+    /// Files include one another without end.
+    ///
+    /// Start each with `#pragma once`, or put `#ifndef` and `#define` around it. A file may include
+    /// itself if a condition stops it within the limits on depth and size.
+    Error IncludeCycle "include-cycle" {}
 
     /// A directive is unknown, malformed or out of place.
     Error Directive "directive" {

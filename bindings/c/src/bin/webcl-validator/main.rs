@@ -18,7 +18,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::engine::{Level, Program, Settings};
-use webcl_validator::{Source, printable};
+use webcl_validator::{Options, Source, printable};
 
 const USAGE: &str = "\
 Usage: webcl-validator FILE|- [-DNAME[=VALUE]]... [--disable=EXTENSION]... [-IDIR]... [-include FILE]...
@@ -59,17 +59,25 @@ fn main() -> ExitCode {
 
 fn run(file: &Path, options: &[OsString]) -> Result<ExitCode, String> {
     let arguments = parse(options)?;
-    let mut text = String::new();
-    for include in &arguments.includes {
-        input::include(include, &arguments.directories, &mut text)?;
-    }
-    text += &input::read(file)?;
-    if text.is_empty() {
+    let bytes =
+        input::read(file).map_err(|error| format!("cannot read `{}`: {error}", file.display()))?;
+    let source = Source::from_bytes(file.to_string_lossy(), &bytes);
+    if source.text().is_empty() && arguments.includes.is_empty() {
         return Err("the program is empty".to_owned());
     }
 
-    let source = Source::new(file.to_string_lossy(), text);
-    let settings = Settings::khronos(&arguments.extensions, &arguments.defines);
+    let mut settings = Settings::khronos(&arguments.extensions, &arguments.defines);
+    if !arguments.directories.is_empty() || !arguments.includes.is_empty() {
+        let language = settings
+            .language
+            .resolver(input::Files)
+            .skip_cycles_in_preludes();
+        let language = [Path::new(".")]
+            .iter()
+            .chain(&arguments.directories)
+            .fold(language, Options::include_path);
+        settings.language = arguments.includes.iter().fold(language, Options::prelude);
+    }
     let program = Program::new(source, settings).map_err(|failure| failure.to_string())?;
     print_log(&program);
     let Some(output) = &program.output else {
@@ -89,7 +97,7 @@ fn parse(options: &[OsString]) -> Result<Arguments<'_>, String> {
     let mut arguments = Arguments {
         extensions: EXTENSIONS.to_vec(),
         defines: Vec::new(),
-        directories: vec![Path::new(".")],
+        directories: Vec::new(),
         includes: Vec::new(),
     };
     let mut options = options.iter().map(|option| {
@@ -122,7 +130,6 @@ fn parse(options: &[OsString]) -> Result<Arguments<'_>, String> {
 fn print_log(program: &Program) {
     /// A minified program is one line, which each message would repeat.
     const LONGEST_LINE: usize = 500;
-    let source = program.source.text();
     for message in &program.log {
         let level = match message.level {
             Level::Note => "note",
@@ -130,8 +137,11 @@ fn print_log(program: &Program) {
             Level::Error => "error",
         };
         complain(&format!("{level}: {}", message.text));
-        if let Some(line) = message.line(source) {
-            let line: String = source[line].chars().take(LONGEST_LINE).collect();
+        if let Some(line) = message.line() {
+            let line: String = message.source.text()[line]
+                .chars()
+                .take(LONGEST_LINE)
+                .collect();
             complain(&printable(&line.replace('\t', "    ")));
         }
     }
