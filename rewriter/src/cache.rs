@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Variant;
 
-/// For how many work-group sizes a kernel may have variants of their own.
+/// For how many work-group sizes a kernel may have variants of their own. The others share some.
 const GROUP_SIZES: usize = 8;
 
 /// A page chooses the launches, and so could ask for variants without end. Past a limit, a launch
@@ -44,15 +44,20 @@ impl<T> VariantCache<T> {
 
     /// The position of what to run where `wanted` was selected: itself, made now if there is room,
     /// or another that is safe in its place. `None` leaves the checked kernel.
-    pub fn choose(&mut self, wanted: &Variant, make: impl FnOnce() -> Option<T>) -> Option<usize> {
-        let has_room = match self.counts.get(&wanted.group) {
-            Some(&count) => count < self.limit,
-            None => self.limit > 0 && self.counts.len() < GROUP_SIZES,
-        };
-        if has_room && !self.positions.contains_key(wanted) {
-            *self.counts.entry(wanted.group).or_default() += 1;
+    pub fn choose(
+        &mut self,
+        wanted: &Variant,
+        make: impl FnOnce(&Variant) -> Option<T>,
+    ) -> Option<usize> {
+        let mut wanted = wanted.clone();
+        if self.counts.len() >= GROUP_SIZES && !self.counts.contains_key(&wanted.group) {
+            wanted.group = None;
+        }
+        let (wanted, count) = (&wanted, self.counts.entry(wanted.group).or_default());
+        if *count < self.limit && !self.positions.contains_key(wanted) {
+            *count += 1;
             self.positions.insert(wanted.clone(), self.entries.len());
-            self.entries.push((wanted.clone(), make()));
+            self.entries.push((wanted.clone(), make(wanted)));
         }
         self.find(wanted).or_else(|| {
             let made = (0..self.entries.len()).filter_map(|at| Some((at, self.get(at)?.0)));

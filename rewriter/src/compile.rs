@@ -124,10 +124,7 @@ pub fn rewrite(program: &Program, options: &Options) -> std::result::Result<Rewr
     let tree = &program.tree;
     let stages = || -> Result<Rewritten> {
         let mut module = lower::lower(tree, options.size_unit)?;
-        if options
-            .driver
-            .is_some_and(|driver| driver.needs(Workaround::LimitEffort))
-        {
+        if options.needs(Workaround::LimitEffort) {
             form::effort::check(&module)?;
         }
         defend::run(&mut module, options)?;

@@ -10,6 +10,12 @@ pub(crate) enum Workaround {
     GroupLoops,
     /// Keeps library calls from being folded.
     HideArguments,
+    /// Keeps the compiler from taking offsets and the depth of the range to be small.
+    HideRange,
+    /// Keeps sums of products of bytes from being fused.
+    HideBytes,
+    /// Shapes that are faster on NVIDIA's GPUs.
+    TuneForGpu,
     /// Makes loops seem to vary between work-items, so that the driver adds no barrier to them.
     DivergeLoops,
     /// Refuses a kernel on which the driver's compiler would hang or crash.
@@ -54,21 +60,29 @@ const fn row(
     }
 }
 
-const CPU: &[Workaround] = &[GroupLoops, HideArguments, DivergeLoops, LimitEffort];
-/// Compilers for hardware that has barriers.
+const CPU: &[Workaround] = &[
+    GroupLoops,
+    HideArguments,
+    HideRange,
+    DivergeLoops,
+    LimitEffort,
+];
+/// Compilers for hardware that has barriers. A host that says only that it has a GPU gets this too.
 const GPU: Row = row(
     "gpu",
     &["AMD Accelerated", "Intel(R) OpenCL", "Apple"],
     Some(true),
-    &[],
+    &[HideBytes],
 );
-/// Group loops would leave a GPU idle, so this gets every other workaround.
+/// Group loops would leave a GPU idle, so this gets every other workaround that is for safety.
 const UNKNOWN: Row = row(
     "unknown",
     &[],
     None,
     &[
         HideArguments,
+        HideRange,
+        HideBytes,
         StraightenBarriers,
         DivergeLoops,
         PinLoads,
@@ -92,7 +106,12 @@ const TABLE: &[Row] = &[
             &[GroupLoops, HideArguments, LimitEffort],
         )
     },
-    row("nvidia", &["NVIDIA CUDA"], Some(true), &[]),
+    row(
+        "nvidia",
+        &["NVIDIA CUDA"],
+        Some(true),
+        &[HideBytes, TuneForGpu],
+    ),
     row("oclgrind", &["Oclgrind"], None, &[]),
     GPU,
     row("cpu", &[], Some(false), CPU),
@@ -170,5 +189,31 @@ impl FromStr for Driver {
     fn from_str(name: &str) -> Result<Self, UnknownDriver> {
         let row = TABLE.iter().find(|row| row.name == name);
         row.map(Self).ok_or(UnknownDriver)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_driver_is_known_by_its_platform_and_kind_of_device() {
+        for (platform, is_gpu, name) in [
+            ("Portable Computing Language", false, "pocl"),
+            // PoCL's back ends for GPUs are untried.
+            ("Portable Computing Language", true, "unknown"),
+            ("Intel(R) OpenCL", false, "intel-cpu"),
+            ("Intel(R) OpenCL Graphics", true, "gpu"),
+            ("NVIDIA CUDA", true, "nvidia"),
+            ("Oclgrind", false, "oclgrind"),
+            ("Apple", true, "gpu"),
+            ("Apple", false, "cpu"),
+            ("rusticl", false, "cpu"),
+            ("rusticl", true, "unknown"),
+        ] {
+            let driver = Driver::identify(platform, "1.0", is_gpu);
+            assert_eq!(driver.to_string(), name, "{platform}");
+            assert_eq!(name.parse(), Ok(driver));
+        }
     }
 }

@@ -103,7 +103,7 @@ pub struct Variant {
     pub(crate) gpu: bool,
     /// No work-item can spend the loop budget, so it is not counted.
     pub(crate) within_budget: bool,
-    /// For group loops, the size of a group, unless any will do.
+    /// The size of a group, unless any will do.
     pub(crate) group: Option<[u32; 3]>,
     /// One bit for each of the kernel's launch conditions.
     pub(crate) holds: SmallVec<[u64; 2]>,

@@ -1,7 +1,8 @@
 //! What a host can ask of the rewriter.
 
 use crate::Driver;
-use crate::ir::CheckKind;
+use crate::driver::Workaround;
+use crate::ir::{CheckKind, Kernel};
 
 /// What the size after each pointer parameter counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -157,8 +158,18 @@ impl Options {
             CheckKind::Conversion => Pass::Conversions,
             CheckKind::Termination => Pass::Progress,
             CheckKind::Zeroing => Pass::ZeroLocal,
-            CheckKind::Budget | CheckKind::Shortcut => return false,
+            CheckKind::Budget | CheckKind::FirstPosition | CheckKind::Shortcut => return false,
         })
+    }
+
+    /// Whether a kernel becomes group loops. Under the caller's range, only one that needs them does.
+    pub(crate) fn loops_over_groups(&self, kernel: &Kernel) -> bool {
+        self.needs(Workaround::GroupLoops) && (kernel.cooperates || self.one_item_per_group)
+    }
+
+    /// Whether a driver is named that needs this.
+    pub(crate) fn needs(&self, workaround: Workaround) -> bool {
+        self.driver.is_some_and(|driver| driver.needs(workaround))
     }
 
     pub(crate) fn has_status(&self) -> bool {

@@ -8,7 +8,7 @@ use webcl_validator::hir::{SourceMap, Tree};
 use crate::driver::Workaround;
 use crate::explain::{Explainer, Explanation};
 use crate::form::{self, Form};
-use crate::ir::Module;
+use crate::ir::{Module, Stmt};
 use crate::print::print;
 use crate::prove::{Plan, Proofs};
 use crate::refusal::Result;
@@ -166,12 +166,9 @@ impl Rewritten {
         });
         let within_budget = uncounted.is_some();
         let mut holds = uncounted.unwrap_or_else(|| plan.evaluate(launch, RESERVED_BITS));
-        let is_grouped = self.checked.module.kernels[kernel].cooperates
-            && self
-                .options
-                .driver
-                .is_some_and(|driver| driver.needs(Workaround::GroupLoops));
-        let group = launch.group().filter(|_| is_grouped);
+        let group = launch
+            .group()
+            .filter(|_| self.gains_from_group_size(kernel));
         let gains = within_budget
             || group.is_some()
             || plan.always_gains()
@@ -184,6 +181,16 @@ impl Rewritten {
             group,
             holds,
         })
+    }
+
+    /// Whether a kernel has loops over its group, or zeroes local memory, faster for a known size.
+    fn gains_from_group_size(&self, kernel: usize) -> bool {
+        let module = &self.checked.module;
+        let kernel = &module.kernels[kernel];
+        let body = &module.functions[kernel.function].body;
+        let clears = || matches!(body.get(module.prologue(body)), Some(Stmt::ClearLocal(_)));
+        self.options.loops_over_groups(kernel)
+            || (self.options.needs(Workaround::TuneForGpu) && clears())
     }
 
     /// A whole program with just that variant's kernel, under the same entry name and with the

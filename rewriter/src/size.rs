@@ -20,7 +20,7 @@ impl Allowance {
     pub fn spend(&mut self, statements: usize, span: Span) -> Result<()> {
         self.0 = self.0.checked_sub(statements).ok_or_else(|| {
             let reason = format!(
-                "the safe program would have more than {MAX_STATEMENTS} assignments, accesses and branches"
+                "the safe program would pass the limit of {MAX_STATEMENTS} assignments, accesses and branches"
             );
             Refusal::too_large(span, reason)
         })?;

@@ -45,6 +45,21 @@ fn the_status_buffer_is_added_only_on_request() {
 }
 
 #[test]
+fn a_cpu_driver_that_is_named_gets_no_barrier() {
+    let folder = Folder::new();
+    let text = "kernel void k(global int *a) { a[get_local_id(0)] = 1; barrier(2); a[4] = a[0]; }";
+    let has_barrier = |driver: &str| {
+        let run = folder.pipe(&format!("--emit source {driver} -"), text);
+        run.exits(0).stdout.contains("barrier(")
+    };
+    assert_eq!(
+        ["", "--driver nvidia", "--driver pocl", "--driver cpu"].map(has_barrier),
+        [true, true, false, false]
+    );
+    folder.run("--driver 3dfx good.cl").exits(2).says("pocl");
+}
+
+#[test]
 fn checks_are_explained() {
     let folder = Folder::new();
     folder.write(

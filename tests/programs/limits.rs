@@ -1,9 +1,10 @@
 //! No input takes more than 1 MiB of stack, and each limit refuses by name, exactly at its edge.
 
+use webcl_rewriter::{Warnings, compile};
 use webcl_validator::{Code, Limits, Options, Source, validate};
 
 use crate::invariants::check;
-use crate::shapes::{self, DEEP, DOUBLING, LONG, WRONG, kernel};
+use crate::shapes::{self, DEEP, DOUBLING, LONG, WRONG, each, kernel};
 
 /// Frames are several times as large without optimisation, so the promise is for release builds.
 const STACK_BYTES: usize = if cfg!(debug_assertions) {
@@ -14,13 +15,18 @@ const STACK_BYTES: usize = if cfg!(debug_assertions) {
 
 /// The first error, through validation and rewriting on a small stack.
 fn refusal_with(name: &str, text: String, limits: Limits) -> Option<Code> {
+    refusal_by(name, text, limits, Default::default())
+}
+
+fn refusal_by(
+    name: &str,
+    text: String,
+    limits: Limits,
+    rewriting: webcl_rewriter::Options,
+) -> Option<Code> {
     let run = move || {
         let options = Options::new().limits(limits).all_warnings(true);
-        let verdict = check(
-            &Source::new("shape.cl", text),
-            &options,
-            &Default::default(),
-        );
+        let verdict = check(&Source::new("shape.cl", text), &options, &rewriting);
         let error = verdict.diagnostics.iter().find(|d| d.is_error())?;
         if is_limit(error.code()) {
             assert!(error.render().matches("limit").count() > 1, "{error}");
@@ -40,6 +46,17 @@ fn on_small_stack<T: Send>(name: &str, run: impl FnOnce() -> T + Send) -> T {
 
 fn refusal(name: &str, text: String) -> Option<Code> {
     refusal_with(name, text, Limits::new())
+}
+
+fn refusal_for_pocl(name: &str, text: String) -> Option<Code> {
+    let rewriting = webcl_rewriter::Options::new().driver("pocl".parse().unwrap());
+    refusal_by(name, text, Limits::new(), rewriting)
+}
+
+/// The program with a barrier at the start of each kernel, so that a CPU's form has group loops.
+fn in_group_loops(text: &str) -> String {
+    let text = text.replace("float4 v) {", "float4 v) { barrier(CLK_LOCAL_MEM_FENCE);");
+    text.replace("a[x] = 1;", "{ a[x] = 1; barrier(CLK_LOCAL_MEM_FENCE); }")
 }
 
 fn is_limit(code: Code) -> bool {
@@ -64,6 +81,8 @@ fn deep_programs_fit_the_stack_up_to_the_limit_and_are_refused_past_it() {
             code.is_none_or(is_limit),
             "{name}, {deepest} deep: {code:?}"
         );
+        let code = refusal_for_pocl(name, in_group_loops(&make(deepest)));
+        assert!(code.is_none_or(is_limit), "{name}, for PoCL: {code:?}");
         if deepest < depths.len() {
             for n in [deepest + 1, 5000] {
                 let code = refusal(name, make(n));
@@ -93,7 +112,72 @@ fn long_programs_need_no_deep_stack() {
             make(if cfg!(debug_assertions) { 1500 } else { 20_000 }),
         );
         assert!(code.is_none_or(is_limit), "{name}: {code:?}");
+        let code = refusal_for_pocl(name, in_group_loops(&make(1000)));
+        assert!(code.is_none_or(is_limit), "{name}, for PoCL: {code:?}");
     }
+}
+
+#[test]
+fn a_cpu_driver_is_spared_what_it_cannot_compile() {
+    type Make = fn(usize) -> String;
+    let cases: [(&str, Make, usize); 5] = [
+        ("a chain", |n| "x ^= 3;".repeat(n), 1 << 13),
+        ("branches", |n| "if (x) v.x = 1;".repeat(n), 1 << 13),
+        ("barriers", |n| "barrier(1);".repeat(n), (1 << 13) / 3),
+        ("conjuncts", |n| "x = x && 1;".repeat(n), 1 << 13),
+        (
+            "unrolled loops",
+            |n| "_Pragma(\"unroll 64\") for (int i = 0; i < 64; i++) x ^= 3;".repeat(n),
+            1 << 7,
+        ),
+    ];
+    for (name, make, most) in cases {
+        let run = |n| refusal_for_pocl(name, kernel(&make(n)));
+        assert_eq!(
+            (run(most), run(most + 1)),
+            (None, Some(Code::RewriteLimit)),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn what_crosses_barriers_is_bounded() {
+    // Any of the objects may be behind the pointer, so each stretch needs them all.
+    let run = |n| {
+        let objects = each(n, |i| format!("int v{i} = x; a[{i}] = (size_t)&v{i};"));
+        let stretches = "barrier(1); *(int *)(size_t)a[get_local_id(0)] += 1;".repeat(n);
+        refusal_for_pocl("rows", kernel(&(objects + &stretches)))
+    };
+    assert_eq!((run(150), run(200)), (None, Some(Code::RewriteLimit)));
+}
+
+#[test]
+fn what_kernels_share_is_not_repeated_for_each() {
+    let rewritten = |text: String| {
+        let source = Source::new("shared.cl", text);
+        let (options, rewriting) = Default::default();
+        let compiled = compile(&source, &options, &rewriting, Warnings::Report);
+        compiled.rewritten.unwrap()
+    };
+    let kernels = |n, body| {
+        each(n, |i| {
+            format!("kernel void k{i}(global int *a) {{ {body} }}\n")
+        })
+    };
+    let with_table = |n| {
+        let (data, pointers) = (
+            each(n, |i| format!("constant int c{i} = 1;\n")),
+            each(n, |i| format!("&c{i}, ")),
+        );
+        let text = format!("{data} constant int *constant t[] = {{ {pointers} }};\n");
+        rewritten(text + &kernels(n, "*a = *t[*a];")).source().len()
+    };
+    assert!(with_table(400) < 5 * with_table(100));
+
+    let helper = format!("void f(global int *a) {{ {} }}", "a[1] = 1;".repeat(400));
+    let listed = rewritten(helper + &kernels(400, "f(a);")).accesses().len();
+    assert_eq!(listed, 50_000);
 }
 
 #[test]
@@ -193,4 +277,13 @@ fn diagnostics_are_capped_and_say_so() {
     let source = Source::new("many.cl", "#warning\n".repeat(100) + "#error");
     let diagnostics = check(&source, &options, &Default::default()).diagnostics;
     assert_eq!(diagnostics.last().unwrap().code(), Code::ErrorDirective);
+}
+
+#[test]
+fn warnings_of_the_rewriter_are_capped_too() {
+    let text = kernel(&"if (get_local_id(0)) barrier(CLK_LOCAL_MEM_FENCE);\n".repeat(200));
+    let (options, rewriting) = Default::default();
+    let source = Source::new("many.cl", text);
+    let warnings = webcl_rewriter::check(&source, &options, &rewriting, Warnings::Report);
+    assert_eq!(warnings.len(), 50);
 }

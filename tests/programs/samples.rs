@@ -35,6 +35,7 @@ impl Sample {
                 "--enable" => options = options.enable(value().parse().unwrap()),
                 "--std" => options = options.profile(value().parse().unwrap()),
                 "-Wall" => options = options.all_warnings(true),
+                "--driver" => rewriting = rewriting.driver(value().parse().unwrap()),
                 "--report-faults" => rewriting = rewriting.report_faults(true),
                 "--loop-budget" => {
                     rewriting = rewriting.loop_budget(Some(value().parse().unwrap()))

@@ -167,6 +167,36 @@ static void answers_from_the_manifest(void)
     clvReleaseProgram(program);
 }
 
+static void keeps_names_unless_a_driver_is_named(void)
+{
+    const char *source = "kernel void f32_add(global int *a) {\n"
+                         "    int own = a[get_local_id(0)]; barrier(CLK_GLOBAL_MEM_FENCE); *a = own;\n"
+                         "}\n"
+                         "kernel void uniform(global int *a) {}\n"
+                         "kernel void packed(global int *a) {}\n";
+    clv_program any = validate(source, 0, 0);
+    const char *names[] = {"f32_add", "uniform", "packed"};
+    char name[64];
+    for (cl_uint k = 0; k < 3; k++) {
+        EXPECT(clvGetProgramKernelName(any, k, sizeof name, name, NULL) == CL_SUCCESS);
+        EXPECT(strcmp(name, names[k]) == 0);
+    }
+    EXPECT(of_kernel(any, CLV_KERNEL_HAS_BARRIER) == 1);
+    EXPECT(of_kernel(any, CLV_KERNEL_MAX_GROUP_SIZE) == 0);
+
+    clv_options options = clvCreateOptions();
+    EXPECT(clvSetDriver(options, NULL, "3.1", CL_DEVICE_TYPE_CPU) == CL_INVALID_VALUE);
+    EXPECT(clvSetDriver(options, "Portable Computing Language", "3.1", CL_DEVICE_TYPE_CPU) == CL_SUCCESS);
+    clv_program pocl = clvValidateWithOptions(NULL, source, strlen(source), options, NULL);
+    EXPECT(clvGetProgramKernelName(pocl, 0, sizeof name, name, NULL) == CL_SUCCESS);
+    EXPECT(strcmp(name, "_wcl_kernel0_f32_add") == 0);
+    EXPECT(of_kernel(pocl, CLV_KERNEL_HAS_BARRIER) == 0);
+    EXPECT(of_kernel(pocl, CLV_KERNEL_MAX_GROUP_SIZE) == 4096);
+    clvReleaseOptions(options);
+    clvReleaseProgram(pocl);
+    clvReleaseProgram(any);
+}
+
 static void checks_samplers(void)
 {
     clv_program program = validate(
@@ -369,6 +399,7 @@ int main(void)
     enforces_each_limit();
     gives_codes_and_spans();
     answers_from_the_manifest();
+    keeps_names_unless_a_driver_is_named();
     checks_samplers();
     proves_launches_to_the_last_byte(0);
     proves_launches_to_the_last_byte(1);

@@ -181,9 +181,9 @@ impl Host {
         Ok(bytes)
     }
 
-    fn resource(&self, arg: &Arg, earlier: &[Resource]) -> Result<Resource> {
+    fn resource(&self, arg: &Arg, earlier: &[Resource], is_whole: bool) -> Result<Resource> {
         Ok(match arg {
-            Arg::Buffer(contents) if self.target == Target::Oclgrind => Resource::Buffer {
+            Arg::Buffer(contents) if is_whole => Resource::Buffer {
                 own: self.filled(contents.before.clone())?,
                 parent: None,
             },
@@ -282,7 +282,12 @@ impl Host {
         for (position, (arg, &(index, size_index))) in
             launch.args.iter().zip(&layout.args).enumerate()
         {
-            resources.push(self.resource(arg, &resources)?);
+            // NVIDIA's driver may give two sub-buffers that overlap a copy each.
+            let is_part =
+                |arg: &Arg| matches!(*arg, Arg::Alias { of, bytes: Some(_) } if of == position);
+            let is_whole = self.target == Target::Oclgrind
+                || (self.target == Target::Gpu && launch.args.iter().any(is_part));
+            resources.push(self.resource(arg, &resources, is_whole)?);
             let own = if let Arg::Alias { of, bytes: None } = arg {
                 *of
             } else {
@@ -356,6 +361,8 @@ impl Host {
         for (arg, resource) in launch.args.iter().zip(&resources) {
             self.collect(arg, resource, &mut results)?;
         }
+        // NVIDIA's driver crashes if a sub-buffer goes before one inside it.
+        resources.into_iter().rev().for_each(drop);
         Ok(results)
     }
 

@@ -176,7 +176,10 @@ impl Supervisor {
         match self.device.as_str() {
             pocl if is_pocl(pocl) => has_barrier(source) || has_run_time_dimension,
             intel if intel.starts_with("Intel") => has_barrier(source),
-            nvidia if nvidia.starts_with("NVIDIA") => source.contains("constant char3"),
+            nvidia if nvidia.starts_with("NVIDIA") => {
+                let has_padding = |line: &str| line.contains("3)(") && line.contains("= {");
+                source.lines().any(has_padding)
+            }
             _ => false,
         }
     }

@@ -4,6 +4,7 @@
 //! comparison of `index` decides. The access then uses that same `index`, so nothing that happened
 //! to it on the way, wrapping included, can take the access outside.
 
+use crate::driver::Workaround;
 use crate::ir::{
     Access, BinaryOp, Block, CheckKind, ExprId, ExprKind, Guard, Module, Pointer, Query, Report,
     Request, Site, SiteKind, Stmt, walk,
@@ -62,6 +63,7 @@ fn guard(m: &mut Module, block: &mut Block, request: Request, options: &Options)
         displacement,
         inside: None,
         small: None,
+        first: None,
         guards: Vec::new(),
         proofs: Vec::new(),
         site,
@@ -76,6 +78,11 @@ fn guard(m: &mut Module, block: &mut Block, request: Request, options: &Options)
             .is_some_and(|narrow| !m.ty(narrow).is_signed())
         {
             access.small = Some(m.check(CheckKind::Shortcut));
+        }
+        let may_steer =
+            options.needs(Workaround::GroupLoops) || options.needs(Workaround::TuneForGpu);
+        if may_steer && access.operation.can_be_discarded() {
+            access.first = Some(m.check(CheckKind::FirstPosition));
         }
     }
     let mut require = |m: &mut Module, kind, condition| {

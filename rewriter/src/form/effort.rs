@@ -65,6 +65,8 @@ impl Meter<'_> {
             };
             own.operations += u64::from(matches!(stmt, Stmt::Unguarded(_) | Stmt::Image(_)));
             own.branches += stmt.blocks().iter().filter(|it| !it.is_empty()).count() as u64;
+            // It may become a nest of three loops.
+            own.branches += 3 * u64::from(matches!(stmt, Stmt::Barrier { .. }));
             let mut longest = 0;
             stmt.reads(|id| longest = self.expr(id, copies, &mut own).max(longest));
             own.chain = own.chain.saturating_mul(copies).saturating_add(longest);

@@ -2,13 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::driver::Workaround;
 use crate::ir::{
-    Access, BinaryOp, Block, ExprId, ExprKind, Guard, Module, Pure, RegId, SiteId, Stmt, Support,
-    Ty, walk,
+    Access, BinaryOp, Block, ExprId, ExprKind, Guard, Module, OperationKind, Pure, RegId, SiteId,
+    Stmt, Support, Ty, walk,
 };
+use crate::options::Options;
 
-/// With `tripwires`, needless guards are tested too, and report if they fail.
-pub(super) fn run(module: &mut Module, tripwires: bool) {
+/// With tripwires, needless guards are tested too, and report if they fail.
+pub(super) fn run(module: &mut Module, options: &Options) {
+    let tripwires = options.tripwires;
     for id in module.exprs.ids() {
         while let Some(better) = arithmetic(module, id) {
             module.exprs[id] = module.exprs[better].clone();
@@ -32,6 +35,9 @@ pub(super) fn run(module: &mut Module, tripwires: bool) {
                     set_tripwires(module, &access.guards, access.site, block);
                 }
                 Stmt::Image(op) => set_tripwires(module, &op.guards, op.site, block),
+                Stmt::Items(it) if !tripwires && !walk::any(&it.body, &stops_vectorising) => {
+                    without_branches(module, &mut it.body)
+                }
                 Stmt::Loop(it) if !it.ends.is_some_and(|check| module.is_needless(check)) => {
                     it.body.insert(0, Stmt::Progress)
                 }
@@ -39,9 +45,46 @@ pub(super) fn run(module: &mut Module, tripwires: bool) {
             }
             block.push(stmt);
         });
+        if options.needs(Workaround::TuneForGpu) && !tripwires {
+            without_branches(module, body);
+        }
         let start = module.prologue(body);
         body.splice(start..start, limits.definitions);
     });
+}
+
+fn stops_vectorising(stmt: &Stmt) -> bool {
+    match stmt {
+        Stmt::Access(it) => it.operation.volatile,
+        _ => matches!(stmt, Stmt::Loop(_) | Stmt::Call(_) | Stmt::Image(_)),
+    }
+}
+
+/// `i < n ? a[i] : 0` as `a[i < n ? i : 0]` and a choice of value. A CPU can vectorise that, and a
+/// GPU can start the loads after it without waiting.
+fn without_branches(m: &mut Module, block: &mut Block) {
+    walk::replace_each(block, &mut |stmt, block| without_branch(m, stmt, block));
+}
+
+fn without_branch(m: &mut Module, mut stmt: Stmt, block: &mut Block) {
+    if let Stmt::Access(access) = &mut stmt
+        && let Some(first) = access.first.filter(|&check| m.is_needless(check))
+        && let (&[guard], OperationKind::Load(result)) =
+            (&access.guards[..], &mut access.operation.kind)
+        && Some(guard.check) == access.inside
+        && access.report.is_none()
+    {
+        let (ty, origin) = (m.regs[*result].ty, m.ulong(0));
+        let target = std::mem::replace(result, m.temp(ty));
+        let (loaded, zero) = (m.reg(*result), m.zero(ty));
+        let index = ExprKind::Select(guard.condition, access.index, origin);
+        access.index = m.node(Ty::ULONG, index);
+        access.guards.clear();
+        access.proofs.push(first);
+        let value = m.select(guard.condition, loaded, zero);
+        return block.extend([stmt, Stmt::Assign(target, value)]);
+    }
+    block.push(stmt);
 }
 
 fn set_tripwires(m: &mut Module, guards: &[Guard], site: SiteId, block: &mut Block) {

@@ -51,7 +51,7 @@ pub(crate) fn make(mut module: Module, form: Form<'_>) -> Result<Verified> {
         uniformity::run(&mut module, rigour);
         mask::run(&mut module, rigour == Rigour::NoBranches);
     }
-    expand::run(&mut module, form.options.tripwires);
+    expand::run(&mut module, form.options);
     workarounds::run(&mut module, form.driver);
     verify::verify(module, form.driver)
 }

@@ -1,8 +1,9 @@
 //! Applies the proofs that hold in one form. No other step marks a check of the author's code needless.
 
 use super::Form;
-use crate::driver::Workaround;
-use crate::ir::{Block, CheckId, FunctionId, Guard, If, KernelParam, Module, Space, Stmt, walk};
+use crate::ir::{
+    Block, CheckId, Clearing, FunctionId, Guard, If, KernelParam, Module, Space, Stmt, walk,
+};
 
 /// What tripwires leave in local memory that is proven to need no zeroing.
 const POISON: u8 = 0xA5;
@@ -16,10 +17,10 @@ pub(crate) fn run(module: &mut Module, form: Form<'_>) {
         let check = &mut module.checks[id];
         check.needless |= form.proven.has(id) || form.options.waives(check.kind);
     }
-    module.change_bodies(|module, _, body| {
-        walk::replace_each(body, &mut |stmt, block| {
-            simplify(module, stmt, block, form.options.tripwires)
-        });
+    module.change_bodies(|module, id, body| {
+        // Barriers may go with a branch, so each form finds anew where the group can be apart.
+        module.functions[id].entered_apart = false;
+        walk::replace_each(body, &mut |stmt, block| simplify(module, stmt, block, form));
     });
     module.order_functions();
     for position in 0..module.kernels.len() {
@@ -27,7 +28,8 @@ pub(crate) fn run(module: &mut Module, form: Form<'_>) {
     }
 }
 
-fn simplify(m: &Module, mut stmt: Stmt, block: &mut Block, tripwires: bool) {
+fn simplify(m: &Module, mut stmt: Stmt, block: &mut Block, form: Form<'_>) {
+    let tripwires = form.options.tripwires;
     let remove_guards = |guards: &mut Vec<Guard>, proofs: &mut Vec<CheckId>| {
         let removed = guards.extract_if(.., |guard| m.is_needless(guard.check) && !tripwires);
         proofs.extend(removed.map(|guard| guard.check));
@@ -35,6 +37,7 @@ fn simplify(m: &Module, mut stmt: Stmt, block: &mut Block, tripwires: bool) {
     };
     match stmt {
         Stmt::If(it) => return branch(m, *it, block),
+        Stmt::Call(ref mut call) => call.divergent = false,
         Stmt::Access(ref mut it) => {
             let is_inside = it.inside.is_none_or(|check| m.is_needless(check));
             let is_bare = remove_guards(&mut it.guards, &mut it.proofs);
@@ -45,6 +48,7 @@ fn simplify(m: &Module, mut stmt: Stmt, block: &mut Block, tripwires: bool) {
             it.report.take_if(|_| is_bare);
         }
         Stmt::ClearLocal(mut clear) => {
+            clear.manner = form.group.map_or(clear.manner, Clearing::Sized);
             let (mut poison, start) = (clear.clone(), block.len());
             poison.byte = POISON;
             poison
@@ -81,7 +85,7 @@ fn branch(m: &Module, mut it: If, block: &mut Block) {
 /// The author's `restrict` may be a lie, so it waits for a launch that shows it true.
 fn restrict(module: &mut Module, position: usize, form: Form<'_>) {
     let kernel = &module.kernels[position];
-    let is_grouped = form.driver.needs(Workaround::GroupLoops) && kernel.cooperates;
+    let is_grouped = form.options.loops_over_groups(kernel);
     let add = form.distinct && gains_from_restrict(module, kernel.function, is_grouped);
     for param in &mut module.kernels[position].params {
         if let KernelParam::Memory {

@@ -1,4 +1,4 @@
-//! The last look at a form, which trusts no earlier step but the range analysis.
+//! The last look at a form, which takes only proofs and the rows of group loops on trust.
 //!
 //! Every access must be under a guard that bounds its own index, or be inside by constants, or be
 //! tied to a proof. The same goes for arithmetic that could be undefined, and for loops.
@@ -115,15 +115,20 @@ impl Verifier<'_> {
 
     fn is_inside(&self, access: &Access) -> bool {
         let m = self.m;
-        let bounds = |guard: &Guard| match m.exprs[guard.condition].kind {
+        let bounds = |condition: ExprId, index| match m.exprs[condition].kind {
             ExprKind::Binary(BinaryOp::Lt, tested, limit) => {
-                self.is_within_count(limit, access) && self.stands_for_index(tested, limit, access)
+                self.is_within_count(limit, access) && self.stands_for(index, tested, limit)
             }
             _ => false,
         };
+        if let ExprKind::Select(condition, index, otherwise) = m.exprs[access.index].kind {
+            return bounds(condition, index)
+                && m.constant(otherwise) == Some(0)
+                && self.count(&[], &access.proofs, CheckKind::FirstPosition) > 0;
+        }
         m.constant(access.index)
             .is_some_and(|index| self.fits(index + 1, access))
-            || access.guards.iter().any(bounds)
+            || (access.guards.iter()).any(|guard| bounds(guard.condition, access.index))
             || self.count(&[], &access.proofs, CheckKind::Bounds) > 0
     }
 
@@ -135,10 +140,10 @@ impl Verifier<'_> {
     }
 
     /// Whether `tested` equals the index whenever it is below `limit`.
-    fn stands_for_index(&self, tested: ExprId, limit: ExprId, access: &Access) -> bool {
+    fn stands_for(&self, index: ExprId, tested: ExprId, limit: ExprId) -> bool {
         let m = self.m;
-        let Some(narrow) = m.narrow(access.index).filter(|_| tested != access.index) else {
-            return tested == access.index;
+        let Some(narrow) = m.narrow(index).filter(|_| tested != index) else {
+            return tested == index;
         };
         m.ty(tested) == Ty::UINT
             && (tested == narrow || m.exprs[tested].kind == ExprKind::Cast(narrow))

@@ -4,7 +4,7 @@ use webcl_validator::Source;
 
 use super::verify;
 use crate::driver::Driver;
-use crate::ir::{Access, BinaryOp, ExprKind, Module, Stmt, Ty, walk};
+use crate::ir::{Access, BinaryOp, CheckKind, ExprKind, Module, Stmt, Ty, walk};
 use crate::options::Options;
 use crate::{defend, form, lower};
 
@@ -19,7 +19,7 @@ fn refusal(driver: &str, mut spoil: impl FnMut(&mut Module, &mut Stmt)) -> Optio
     let options = Options::new();
     let mut module = lower::lower(&validation.program().unwrap().tree, options.size_unit).unwrap();
     defend::run(&mut module, &options).unwrap();
-    form::expand::run(&mut module, false);
+    form::expand::run(&mut module, &options);
     module.change_bodies(|m, _, body| walk::each_mut(body, &mut |stmt| spoil(m, stmt)));
     let verdict = verify(module, driver.parse::<Driver>().unwrap());
     verdict.err().map(|refusal| refusal.reason)
@@ -63,6 +63,22 @@ fn a_signed_index_needs_a_limit_that_negative_ones_exceed() {
             *condition = m.binary(op, index, count);
         }
     });
+}
+
+#[test]
+fn a_stray_index_may_only_go_to_a_first_position_that_exists() {
+    let steered = |position: u64, exists: bool| {
+        refusal("gpu", |m, stmt| {
+            if let Stmt::Access(access) = stmt {
+                let (guard, position) = (access.guards.remove(0), m.ulong(position));
+                access.index = m.select(guard.condition, access.index, position);
+                access.proofs.push(m.check(CheckKind::FirstPosition));
+                m.checks[access.proofs[0]].needless = exists;
+            }
+        })
+    };
+    assert_eq!(steered(0, true), None);
+    assert!(steered(0, false).is_some() && steered(1, true).is_some());
 }
 
 #[test]

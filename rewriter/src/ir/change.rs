@@ -128,7 +128,7 @@ impl Stmt {
 }
 
 impl OperationKind {
-    fn operands_mut(&mut self) -> smallvec::SmallVec<[&mut ExprId; 4]> {
+    pub fn operands_mut(&mut self) -> smallvec::SmallVec<[&mut ExprId; 4]> {
         match self {
             Self::Load(_) | Self::LoadHalves(_) => Default::default(),
             Self::Store(value) | Self::StoreHalves(value, _) => smallvec::smallvec![value],
@@ -170,6 +170,18 @@ impl Module {
             self.exprs[new].defence = self.exprs[id].defence;
             new
         })
+    }
+
+    /// Like [`substitute`](Self::substitute), but below a node that is replaced too.
+    pub fn substitute_upwards(
+        &mut self,
+        root: ExprId,
+        replace: &mut dyn FnMut(&mut Self, ExprId) -> Option<ExprId>,
+    ) -> ExprId {
+        let new = self.substitute(root, &mut |m, id| {
+            (id != root).then(|| m.substitute_upwards(id, replace))
+        });
+        replace(self, new).unwrap_or(new)
     }
 
     /// A copy of an expression that may be evaluated anywhere, since it rests on no proof.

@@ -19,6 +19,8 @@ pub(crate) enum CheckKind {
     Bounds,
     Alignment,
     Lane,
+    /// That index 0 is inside, so that a stray load can go there and be discarded.
+    FirstPosition,
     // Guards on images.
     ChannelType,
     Pixel,

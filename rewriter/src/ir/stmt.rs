@@ -83,7 +83,9 @@ pub(crate) struct ClearLocal {
 pub(crate) enum Clearing {
     /// Each work-item does a share.
     Shared,
-    /// The same, in a function that is not inlined.
+    /// The same, in a group of this size.
+    Sized([u32; 3]),
+    /// As `Shared`, in a function that is not inlined.
     OutOfLine,
     /// One does it all.
     Alone,
@@ -98,7 +100,7 @@ pub(crate) struct Items {
 }
 
 /// An `int` that the loop declares, and that nothing in it assigns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Counter {
     pub reg: RegId,
     /// The first value, and the one after the last.
@@ -201,6 +203,14 @@ impl Operation {
         }
     }
 
+    /// Whether it is a plain load of a scalar from memory that the host has filled.
+    pub fn can_be_discarded(&self) -> bool {
+        matches!(self.kind, OperationKind::Load(_))
+            && matches!(self.space, Space::Global | Space::Constant)
+            && matches!(self.ty, Ty::Num(_, 1))
+            && !self.volatile
+    }
+
     pub fn writes(&self) -> bool {
         !matches!(
             self.kind,
@@ -236,6 +246,7 @@ pub(crate) struct Access {
     pub base: ExprId,
     pub size: ExprId,
     /// A `ulong`. It is a constant, a register or the cast of one, so the guard sees the value used.
+    /// After expansion it may also be `guard ? index : 0`.
     pub index: ExprId,
     pub stride: u64,
     pub displacement: u64,
@@ -244,6 +255,8 @@ pub(crate) struct Access {
     pub inside: Option<CheckId>,
     /// That the object has fewer than 2^32 positions, so that an unsigned 32-bit comparison will do.
     pub small: Option<CheckId>,
+    /// Lets a load do without a branch; see [`CheckKind::FirstPosition`](super::CheckKind).
+    pub first: Option<CheckId>,
     pub guards: Vec<Guard>,
     /// The checks whose guards have been removed.
     pub proofs: Vec<CheckId>,

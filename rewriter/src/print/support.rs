@@ -216,23 +216,35 @@ impl Printer<'_> {
     pub(super) fn clear(&mut self, manner: Clearing, byte: u8) -> String {
         let (word, _) = self.view(Ty::UINT, 4, true);
         let (attribute, suffix) = match manner {
-            Clearing::Shared => ("", ""),
+            Clearing::Shared | Clearing::Sized(_) => ("", ""),
             Clearing::OutOfLine => ("__attribute__((noinline)) ", "_apart"),
             Clearing::Alone => ("", "_alone"),
         };
         let verb = if byte == 0 { "clear" } else { "fill" };
         let bytes = u32::from_le_bytes([byte; 4]);
+        let (first, step, is_covered) = match manner {
+            Clearing::Sized([x, y, z]) => {
+                let id = |at, size| if size > 1 { format!("(uint)get_local_id({at})") } else { "0u".into() };
+                let first = format!("({} * {y}u + {}) * {x}u + {}", id(2, z), id(1, y), id(0, x));
+                (first, format!("{x}u * {y}u * {z}u"), "step <= words || ")
+            }
+            _ => (
+                "(get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)".into(),
+                "get_local_size(0) * get_local_size(1) * get_local_size(2)".into(),
+                "",
+            ),
+        };
         self.support.add(format!("_wcl_{verb}{suffix}"), |name| {
             let body = match manner {
                 Clearing::Alone => format!(
                     "    for (ulong i = 0; i < size / 4; i++) ((local {word} *)base)[i] = {bytes}u;
     for (ulong i = size & ~3UL; i < size; i++) base[i] = {byte};"
                 ),
-                Clearing::Shared | Clearing::OutOfLine => format!(
-                    "    uint first = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-    uint step = get_local_size(0) * get_local_size(1) * get_local_size(2);
+                _ => format!(
+                    "    uint first = {first};
+    uint step = {step};
     uint words = size / 4;
-    if (first < words) ((local {word} *)base)[first] = {bytes}u;
+    if ({is_covered}first < words) ((local {word} *)base)[first] = {bytes}u;
     if (step < words && first < words - step) ((local {word} *)base)[first + step] = {bytes}u;
     if (2 * step < words) for (uint i = first + 2 * step; i < words; i += step) ((local {word} *)base)[i] = {bytes}u;
     if (size % 4 != 0) for (uint i = first + words * 4; i < (uint)size; i += step) base[i] = {byte};"

@@ -111,11 +111,12 @@ impl Analysis<'_> {
             walk::each(&it.body, &mut |stmt| stmt.assigns(|reg| self.havoc(reg)));
         }
         self.block(&it.step);
+        // Before the test of a `do` loop is taken to hold, since the loop ends where it does not.
+        self.note_flags();
         if let Some(condition) = it.condition.filter(|_| !it.test_first) {
             let truth = self.truth(condition);
             self.solver.assume(truth, true);
         }
-        self.note_flags();
         let flags = std::mem::replace(&mut self.flags, outer_flags);
         for ((reg, change), head) in changes.all.iter().zip(heads) {
             if (ends != YES || self.budget.is_some())
@@ -436,7 +437,6 @@ fn collect_tests(
     holds: bool,
     tests: &mut Vec<Test>,
 ) -> bool {
-    use BinaryOp::{Eq, Ge, Gt, Le, Lt, Ne};
     let (op, counter, limit) = match m.exprs[condition].kind {
         ExprKind::Unary(UnaryOp::Not, inner) => {
             return collect_tests(m, changes, inner, !holds, tests);
@@ -454,20 +454,14 @@ fn collect_tests(
         ExprKind::Binary(op, left, right)
             if op.is_comparison() && changes.is_invariant(m, left) =>
         {
-            let mirrored = [(Lt, Gt), (Le, Ge), (Gt, Lt), (Ge, Le)]
-                .into_iter()
-                .find(|pair| pair.0 == op);
-            (mirrored.map_or(op, |pair| pair.1), right, Some(left))
+            (op.mirrored(), right, Some(left))
         }
-        _ => (Ne, condition, None),
+        _ => (BinaryOp::Ne, condition, None),
     };
-    let negated = [(Lt, Ge), (Le, Gt), (Gt, Le), (Ge, Lt), (Eq, Ne), (Ne, Eq)]
-        .into_iter()
-        .find(|pair| pair.0 == op && !holds);
     let mut test = Test {
         counter,
         values: Interval::ALL,
-        op: negated.map_or(op, |pair| pair.1),
+        op: if holds { op } else { op.negated() },
         limit,
     };
     loop {

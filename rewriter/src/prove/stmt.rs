@@ -160,6 +160,13 @@ impl Analysis<'_> {
             let small = self.solver.formulas.and(small, size.valid);
             self.record(access.small, small);
         }
+        if access.first.is_some() {
+            let reach = access.displacement + access.operation.width;
+            let lack = self.solver.forms.affine(reach.into(), -1, size.form);
+            let fits = self.solver.non_positive(lack);
+            let fits = self.solver.formulas.and(fits, size.valid);
+            self.record(access.first, fits);
+        }
         self.guards(&access.guards);
         access
             .operation

@@ -47,6 +47,8 @@ pub(crate) struct Device {
     pub(crate) constant_bytes: u64,
     pub(crate) constant_args: usize,
     pub(crate) sub_buffer_alignment: usize,
+    /// Whether sub-buffers must not overlap each other.
+    pub(crate) crashes_on_overlap: bool,
     /// Where a work-group's private memory is on a thread's stack, how much it may take.
     pub(crate) group_stack_bytes: Option<u64>,
 }
@@ -152,6 +154,7 @@ impl Device {
             compute_units: get(DEVICE_MAX_COMPUTE_UNITS).max(1) as usize,
             max_group: get(DEVICE_MAX_WORK_GROUP_SIZE) as usize,
             max_group_is_fixed: kind == DeviceType::Cpu && platform == POCL,
+            crashes_on_overlap: platform == "NVIDIA CUDA",
             max_items: [0, 1, 2].map(|axis| integer(&items, axis, size_of::<usize>()) as usize),
             max_image: [DEVICE_IMAGE2D_MAX_WIDTH, DEVICE_IMAGE2D_MAX_HEIGHT]
                 .map(|name| get(name).min(MAX_IMAGE_SIDE) as usize),

@@ -78,6 +78,10 @@ impl Buffer {
                 "origin is {origin}, and must be a multiple of {alignment} bytes"
             );
         }
+        let is_fragile =
+            (this.context.members().iter()).any(|member| member.hardware.crashes_on_overlap);
+        let claim = is_fragile.then(|| storage.regions.claim(origin..origin + size));
+        let claim = claim.transpose()?;
         let receipt = this.context.charge("a sub-buffer", Cost::OBJECT)?;
         let raw = storage.raw.sub_buffer(origin, size)?;
         let parent = Some((self.clone(), origin));
@@ -87,7 +91,7 @@ impl Buffer {
             size,
             parent,
             raw,
-            (Backing::Parent(storage, origin), receipt),
+            (Backing::Parent(storage, origin, claim), receipt),
         )))
     }
 

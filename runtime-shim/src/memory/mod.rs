@@ -2,6 +2,7 @@
 
 mod buffer;
 mod image;
+mod regions;
 mod sampler;
 
 use std::sync::Arc;
@@ -34,13 +35,19 @@ pub(crate) struct MemoryObject {
 pub(crate) struct Storage {
     pub(crate) raw: driver::Mem,
     backing: Backing,
+    /// Those of its sub-buffers, where the driver needs them kept apart.
+    regions: regions::Regions,
     _receipt: Receipt,
 }
 
 enum Backing {
     Own(#[expect(dead_code, reason = "kept for its `Drop`")] Charge),
     /// The parent's storage, and the offset there.
-    Parent(Arc<Storage>, usize),
+    Parent(
+        Arc<Storage>,
+        usize,
+        #[expect(dead_code, reason = "kept for its `Drop`")] Option<regions::Claim>,
+    ),
 }
 
 impl Storage {
@@ -49,7 +56,7 @@ impl Storage {
     /// Only launches are given a sub-buffer: PoCL 3.1 crashes on one in rectangle and image copies.
     pub(crate) fn locate(&self, place: Place) -> (&driver::Mem, Place) {
         match (&self.backing, place) {
-            (Backing::Parent(parent, offset), Place::Buffer(layout)) => {
+            (Backing::Parent(parent, offset, _), Place::Buffer(layout)) => {
                 (&parent.raw, Place::Buffer(layout.shifted(*offset)))
             }
             _ => (&self.raw, place),
@@ -77,6 +84,7 @@ impl MemoryObject {
         let storage = Slot::new(Storage {
             raw,
             backing,
+            regions: Default::default(),
             _receipt: receipt,
         });
         let object = Arc::new(Self {

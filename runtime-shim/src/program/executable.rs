@@ -65,7 +65,7 @@ impl Executable {
     /// kernel has had its share of builds, the best one that is safe in its place.
     pub(crate) fn variant_for(&self, kernel: usize, wanted: &Variant) -> Option<Variant> {
         let mut cache = lock(&self.variants[kernel]);
-        let position = cache.choose(wanted, || self.build(Some(wanted)).ok())?;
+        let position = cache.choose(wanted, |made| self.build(Some(made)).ok())?;
         Some(cache.get(position)?.0.clone())
     }
 

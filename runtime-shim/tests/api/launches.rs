@@ -158,3 +158,20 @@ fn an_embedder_can_watch_a_launch_that_has_no_event() {
     rig.queue.finish().unwrap();
     assert!(free.has_ended() && held.has_ended() && !held.is_held());
 }
+
+#[test]
+fn the_last_pixel_of_the_widest_image_is_reached() {
+    let rig = Rig::new();
+    let width = rig.limit(DEVICE_IMAGE2D_MAX_WIDTH);
+    let (image, out) = (rig.image(width, 1), rig.zeros(4));
+    let mark = "kernel void k(write_only image2d_t image) {
+        write_imagef(image, (int2)(get_image_width(image) - 1, 0), (float4)1);
+    }";
+    let read = "kernel void k(read_only image2d_t image, global float *out) {
+        const sampler_t sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+        *out = read_imagef(image, sampler, (float2)(get_image_width(image) - 0.5f, 0.5f)).x;
+    }";
+    rig.run(&rig.kernel(mark, &[(&image).into()]), 1);
+    rig.run(&rig.kernel(read, &[(&image).into(), (&out).into()]), 1);
+    assert_eq!(rig.contents::<f32>(&out), [1.0]);
+}

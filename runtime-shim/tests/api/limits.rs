@@ -184,6 +184,24 @@ fn parameters_are_bounded_and_so_is_the_padding_of_local_ones() {
 }
 
 #[test]
+fn the_padding_of_local_variables_is_allowed_for() {
+    let rig = Rig::new();
+    let small: String = (0..1100)
+        .map(|i| format!("local char v{i}; v{i} = *out;\n"))
+        .collect();
+    let source = format!(
+        "kernel void k(global char *out, local char *rest) {{ {small} *rest = 4; *out = *rest + v1099; }}"
+    );
+    let (out, limit) = (rig.buffer(&[3u8]), rig.limit(DEVICE_LOCAL_MEM_SIZE));
+    let kernel = rig.kernel(&source, &[(&out).into(), LocalMemory(limit - 1100).into()]);
+    let message = fails(rig.launch(&kernel, NdRange::new(ONE)), OutOfResources);
+    mentions(&message, &["local memory"]);
+    kernel.set_arg(1, LocalMemory(limit - 1100 * 128)).unwrap();
+    rig.run(&kernel, 1);
+    assert_eq!(rig.contents::<u8>(&out), [7]);
+}
+
+#[test]
 fn work_groups_are_counted_in_32_bits() {
     let rig = Rig::new();
     let kernel = rig.kernel("kernel void k() {}", &[]);

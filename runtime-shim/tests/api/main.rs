@@ -8,6 +8,7 @@ mod extensions;
 mod faults;
 mod formats;
 mod gate;
+mod groups;
 mod launches;
 mod lifetime;
 mod limits;

@@ -241,3 +241,26 @@ fn every_one_of_many_background_builds_ends() {
         assert_eq!(verdict.outcome().unwrap().is_ok(), number.is_multiple_of(2));
     }
 }
+
+#[test]
+fn a_kernel_may_have_any_name() {
+    let rig = Rig::new();
+    let long = "k".repeat(255);
+    // The first two are functions of PoCL's library, which `tgamma` and `atan2` call.
+    for name in ["gammafk", "atan2kf_u1", "main", "memset", &long] {
+        let out = rig.buffer(&[5.0f32]);
+        let source = format!(
+            "kernel void {name}(global float *a) {{ *a = round(tgamma(*a) + atan2(*a, *a)); }}"
+        );
+        let kernel = rig.program(&source).create_kernel(name).unwrap();
+        kernel.set_arg(0, &out).unwrap();
+        rig.run(&kernel, 1);
+        assert_eq!(rig.contents::<f32>(&out), [25.0], "{name}");
+    }
+    for name in ["size_t", "uint", "float4"] {
+        let source = format!("kernel void {name}(global int *a) {{ *a = 7; }}");
+        let out = rig.zeros(4);
+        rig.run(&rig.kernel(&source, &[(&out).into()]), 1);
+        assert_eq!(rig.contents::<i32>(&out), [7], "{name}");
+    }
+}

@@ -5,6 +5,12 @@ use crate::support::*;
 const FILL: &str =
     "kernel void fill(global int *a, int at, int value) { a[get_global_id(0) + at] = value; }";
 
+/// Whether the last launch of `FILL` had no guard. On a CPU, one that has may be a variant too.
+fn ran_unguarded(kernel: &Kernel) -> bool {
+    let source = kernel.last_variant_source();
+    source.is_some_and(|source| !source.contains("a_count_"))
+}
+
 #[test]
 fn a_variant_is_dropped_whenever_its_proof_stops_holding() {
     let rig = Rig::new();
@@ -18,7 +24,7 @@ fn a_variant_is_dropped_whenever_its_proof_stops_holding() {
         rig.launch(&kernel, range).unwrap();
         expected[written].fill(value);
         assert_eq!(
-            (kernel.ran_variant(), rig.contents::<i32>(&whole)),
+            (ran_unguarded(&kernel), rig.contents::<i32>(&whole)),
             (proven, expected.to_vec()),
             "step {value}"
         );
@@ -141,7 +147,7 @@ fn remembered_launches_are_never_mistaken_for_each_other() {
         rig.launch(&kernel, NdRange::new([items]).local([4]))
             .unwrap();
         assert_eq!(
-            kernel.ran_variant(),
+            ran_unguarded(&kernel),
             at as usize + items <= 512,
             "{items} at {at}"
         );

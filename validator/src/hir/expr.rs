@@ -216,6 +216,30 @@ impl BinaryOp {
         )
     }
 
+    /// The comparison of integers that holds exactly where this one does not.
+    pub const fn negated(self) -> Self {
+        match self {
+            Self::Lt => Self::Ge,
+            Self::Le => Self::Gt,
+            Self::Gt => Self::Le,
+            Self::Ge => Self::Lt,
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            other => other,
+        }
+    }
+
+    /// The same comparison for swapped operands.
+    pub const fn mirrored(self) -> Self {
+        match self {
+            Self::Lt => Self::Gt,
+            Self::Le => Self::Ge,
+            Self::Gt => Self::Lt,
+            Self::Ge => Self::Le,
+            other => other,
+        }
+    }
+
     /// The OpenCL C spelling.
     pub const fn symbol(self) -> &'static str {
         match self {

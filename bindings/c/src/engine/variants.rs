@@ -36,12 +36,12 @@ impl Variants {
             .unwrap_or_else(PoisonError::into_inner)
             .find(&variant);
         let position = known.or_else(|| {
-            let entry = Entry {
+            let entry = |variant: &Variant| Entry {
                 variant: variant.clone(),
                 source: OnceLock::new(),
             };
             let mut cache = self.0.write().unwrap_or_else(PoisonError::into_inner);
-            cache.choose(&variant, || Some(Arc::new(entry)))
+            cache.choose(&variant, |made| Some(Arc::new(entry(made))))
         });
         position.map_or(CHECKED, |position| position as u32 + 1)
     }

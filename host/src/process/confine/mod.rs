@@ -48,9 +48,9 @@ pub(super) fn environment(folder: &Path) -> impl Iterator<Item = (OsString, OsSt
         let name = name.to_string_lossy();
         DRIVER_VARIABLES.iter().any(|start| name.starts_with(start))
     };
-    // The child has another current folder.
-    let anchor = |(name, value): (OsString, OsString)| match std::fs::canonicalize(&value) {
-        Ok(path) if name == "OCL_ICD_VENDORS" => (name, path.into()),
+    // The child has another current folder. CUDA's loader needs the slash at the end kept.
+    let anchor = |(name, value): (OsString, OsString)| match std::path::absolute(&value) {
+        Ok(path) if name == "OCL_ICD_VENDORS" && path.exists() => (name, path.into()),
         _ => (name, value),
     };
     (std::env::vars_os().filter(is_for_drivers).map(anchor))

@@ -129,7 +129,9 @@ impl Writer<'_> {
         }
         let mut launch = grid(&groups, local, args);
         if has_offset {
-            launch.offset.fill_with(|| dice.pick(&[1, 3, 64, 1000]));
+            launch
+                .offset
+                .fill_with(|| dice.pick(&[1, 3, 64, 1000, 70_000]));
         }
         launch
     }

@@ -145,6 +145,9 @@ impl Writer<'_> {
             ]);
             self.declare(scalar, &format!("get_global_id({dimension})"));
         }
+        while !self.plain && self.dice.percent(40) {
+            self.ragged_edge();
+        }
         for buffer in buffers {
             let depth = self.dice.between(1, 3);
             if has_probes {
@@ -157,6 +160,28 @@ impl Writer<'_> {
         }
         self.text.line("o[me] += s;");
         self.text.line("}");
+    }
+
+    /// Sends some work-items away at the start, by tests that may become the bounds of group loops.
+    fn ragged_edge(&mut self) {
+        let [first, second] = [(); 2].map(|()| {
+            let ids = &self.terms[self.scalars.len()..];
+            let id = &ids[self.dice.below(ids.len())].text;
+            let id = self
+                .dice
+                .word("@ | @ | (@ + 1) | (2 + @) | (uint)@ | (long)@ | (uchar)@ | (@ + u)")
+                .replace('@', id);
+            let limit = self.dice.word("n | m | u | w | n + 3 | n * m | 2 | 5u");
+            match self.dice.word(">= | >= | > | > | < | <= | == | !=") {
+                op if self.dice.percent(70) => format!("{id} {op} {limit}"),
+                op => format!("!({limit} {op} {id})"),
+            }
+        });
+        self.text.line(match self.dice.below(4) {
+            0 => format!("if ({first} || {second}) return;"),
+            1 => format!("if ({first} && {second}) return;"),
+            _ => format!("if ({first}) return;"),
+        });
     }
 
     fn argument(&mut self, scalar: Scalar, extreme: bool) -> Arg {
@@ -220,7 +245,15 @@ impl Writer<'_> {
         }));
         let mut launch = grid(&groups, local, args);
         if self.has_offsets {
-            let far = [(1 << 31) - 20, (1 << 31) - 2, (1 << 32) - 2, 1 << 32, 254];
+            let far = [
+                (1 << 31) - 20,
+                (1 << 31) - 2,
+                (1 << 32) - 2,
+                1 << 32,
+                254,
+                1 << 16,
+                1 << 20,
+            ];
             launch.offset[0] = if extreme && self.dice.percent(50) {
                 self.dice.pick(&far)
             } else {

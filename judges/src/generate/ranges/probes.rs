@@ -7,7 +7,7 @@ use super::statement::touch;
 use super::{Buffer, Writer};
 use crate::generate::template::fill;
 
-const PROBES: [&str; 8] = [
+const PROBES: [&str; 9] = [
     // One operator, on a range that may straddle zero.
     "for (<{int | int | int | long | short}> i = <{0 | 0 | 1 | -2 | -3}>; i < <{3 | 5 | (n & 7)}>; i++) {
     long at = <{ | 9 - | 2 + | 6 +}> (<{i | i | (i + m) | (m - i) | (uint)i}> <{<{* | / | % | & | ^ | +}> $operand | <{<< | >> | >>}> $count}>);
@@ -58,6 +58,12 @@ const PROBES: [&str; 8] = [
     $jump
     <{ |  |  | at++; | m--; | if ($test) done = 1;}>
     }
+    if (<{done | done | !done}>) $touch",
+    // The same in a loop that tests at its end.
+    "int at = <{x[me & 7] | x[me & 7] | x[me & 7] - 1}>, j = 0, i = 0, done = 0;
+    do {
+    <{done = $inside; | done = !($inside); | done = 1; | if ($inside) done = 1;}>
+    } while (<{done | !done | $inside | !($inside)}> && ++i < 2);
     if (<{done | done | !done}>) $touch",
     // The steps of a reduction.
     "int l = <{x[me & 7] & 7 | (int)me | x[me & 7] & 15}>;

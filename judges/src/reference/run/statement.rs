@@ -4,7 +4,7 @@ use super::arithmetic::truth;
 use super::memory::without_padding;
 use super::value::{Byte, Value};
 use super::{Machine, Mask, Ran, Values};
-use crate::reference::tree::{Expr, Initializer, Stmt};
+use crate::reference::tree::{Expr, Initializer, Kind, Stmt};
 use crate::reference::types::{Space, Type};
 
 const UNSPECIFIED: &str = "a branch on an unspecified value";
@@ -131,7 +131,7 @@ impl Machine<'_> {
             std::mem::take(&mut jumps.broke),
             std::mem::take(&mut jumps.continued),
         );
-        let mut finished = Mask::NONE;
+        let (mut finished, is_do) = (Mask::NONE, !test_now);
         while !on.is_empty() {
             if let Some(test) = test.filter(|_| test_now) {
                 let staying = self.test(test, on)?;
@@ -142,7 +142,9 @@ impl Machine<'_> {
                 on = staying;
             }
             test_now = true;
-            self.count_iterations(on, 0);
+            // `do { } while (0)` need not count as a loop.
+            let is_once = test.is_some_and(|test| matches!(test.kind, Kind::Constant(_)) && is_do);
+            self.count_iterations(on, is_once.into());
             on = self.execute(body, on, jumps)? | std::mem::take(&mut jumps.continued);
             step.map(|step| self.evaluate(step, on)).transpose()?;
         }

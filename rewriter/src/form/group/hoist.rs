@@ -15,7 +15,7 @@ impl Builder<'_> {
                 stmt.assigns(|reg| _ = self.varying.remove(&reg));
                 if let Stmt::Access(access) = &mut stmt {
                     access.inside = access.inside.map(|_| self.m.check(CheckKind::Bounds));
-                    access.small = None;
+                    (access.small, access.first) = (None, None);
                 }
                 out.push(stmt);
                 continue;

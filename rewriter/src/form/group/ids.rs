@@ -1,8 +1,12 @@
 //! The work-item functions, in terms of the counters of the loops.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::ir::{
-    BinaryOp, Block, CheckKind, Counter, ExprId, ExprKind, Module, Query, RegId, Stmt, Ty,
+    BinaryOp, Block, CheckKind, Counter, ExprId, ExprKind, Module, Query, RegId, Stmt, Ty, walk,
 };
+
+const MAX_INT: u64 = i32::MAX as u64;
 
 /// The queries whose answers are not the driver's any more, with names for their parameters.
 const REPLACED: [(Query, &str); 4] = [
@@ -23,6 +27,10 @@ pub(super) fn pass_down(module: &mut Module) {
 
 pub(super) struct Ids {
     axes: [Axis; 3],
+    /// Over the work-items that run.
+    loops: Vec<Counter>,
+    /// The greatest values of registers that are known to be from 0 to `MAX_INT`.
+    ceilings: FxHashMap<RegId, u64>,
 }
 
 struct Axis {
@@ -32,6 +40,8 @@ struct Axis {
     size: ExprId,
     /// The global id of the first work-item: an `int` if all ids fit one.
     first: ExprId,
+    /// The greatest group id, if all ids fit an `int`.
+    last_group: Option<u64>,
 }
 
 impl Ids {
@@ -52,6 +62,7 @@ impl Ids {
                 vec![Stmt::Return],
             ));
         }
+        let mut ceilings = FxHashMap::default();
         let axes = [(0, "x"), (1, "y"), (2, "z")].map(|(dimension, letter)| {
             let mut define = |m: &mut Module, name: &str, ty, value| {
                 let reg = m.named(ty, &format!("{name}_{letter}"));
@@ -76,14 +87,59 @@ impl Ids {
             let before = m.binary(BinaryOp::Mul, group, wide);
             let first = m.binary(BinaryOp::Add, before, offset);
             let ty = if ids_fit_int { Ty::INT } else { Ty::ULONG };
+            let first = define(m, "first", ty, first);
+            let counter =
+                (m.constant(size) != Some(1)).then(|| m.named(Ty::INT, &format!("item_{letter}")));
+            let most = m.constant(size).map_or(MAX_INT, |size| size as u64);
+            let last_group = ids_fit_int.then(|| (MAX_INT / most).saturating_sub(1));
+            ceilings.extend(counter.map(|counter| (counter, most - 1)));
+            if ids_fit_int && let ExprKind::Reg(first) = m.exprs[first].kind {
+                ceilings.insert(first, MAX_INT - most);
+            }
             Axis {
-                counter: (m.constant(size) != Some(1))
-                    .then(|| m.named(Ty::INT, &format!("item_{letter}"))),
+                counter,
                 size,
-                first: define(m, "first", ty, first),
+                first,
+                last_group,
             }
         });
-        Self { axes }
+        let loops = Vec::new();
+        let mut ids = Self {
+            axes,
+            loops,
+            ceilings,
+        };
+        ids.loops = ids.whole_group(m);
+        ids
+    }
+
+    /// Notes the ceilings of the registers that hold one value.
+    pub fn find_ceilings(&mut self, m: &Module, body: &[Stmt], single: &FxHashSet<RegId>) {
+        walk::each(body, &mut |stmt| {
+            if let Stmt::Assign(reg, value) = *stmt
+                && single.contains(&reg)
+                && let Some(ceiling) = self.ceiling(m, value)
+            {
+                self.ceilings.insert(reg, ceiling);
+            }
+        });
+    }
+
+    /// The most that an expression can be, if it and all its parts are from 0 to `MAX_INT`, in types
+    /// that hold as much. So nothing in it wraps.
+    pub fn ceiling(&self, m: &Module, id: ExprId) -> Option<u64> {
+        m.ty(id).integer().filter(|scalar| scalar.size() >= 4)?;
+        let of = |operand| self.ceiling(m, operand);
+        let ceiling = match m.exprs[id].kind {
+            ExprKind::Int(bits) => bits,
+            ExprKind::Reg(reg) => *self.ceilings.get(&reg)?,
+            ExprKind::Query(Query::get_group_id, at) => self.axes[usize::from(at)].last_group?,
+            ExprKind::Cast(operand) => of(operand)?,
+            ExprKind::Binary(BinaryOp::Add, a, b) => of(a)? + of(b)?,
+            ExprKind::Binary(BinaryOp::Mul, a, b) => of(a)? * of(b)?,
+            _ => return None,
+        };
+        (ceiling <= MAX_INT).then_some(ceiling)
     }
 
     pub fn substitute(&self, m: &mut Module, body: &mut Block) {
@@ -117,14 +173,24 @@ impl Ids {
         self.axes.iter().filter_map(|axis| axis.counter)
     }
 
-    /// Loops over the whole group.
-    pub fn loops(&self, m: &mut Module) -> Vec<Counter> {
+    /// Loops over the whole group, outermost first.
+    pub fn whole_group(&self, m: &mut Module) -> Vec<Counter> {
         let zero = m.int(Ty::INT, 0);
         let counter = |axis: &Axis| {
             let range = [zero, axis.size];
             axis.counter.map(|reg| Counter { reg, range })
         };
         self.axes.iter().rev().filter_map(counter).collect()
+    }
+
+    /// Loops over all the work-items that run.
+    pub fn loops(&self) -> Vec<Counter> {
+        self.loops.clone()
+    }
+
+    /// From now on, only the work-items of these loops run.
+    pub fn restrict(&mut self, loops: Vec<Counter>) {
+        self.loops = loops;
     }
 
     /// The position of the work-item in its group.

@@ -99,7 +99,7 @@ impl Inliner<'_> {
         self.allowance.spend(added, call.span)?;
         if nesting + depth(&callee.body) > MAX_NESTING {
             let reason = format!(
-                "a barrier is in statements nested more than {MAX_NESTING} deep, counting those of its callers"
+                "the statements around a barrier, with those of its callers, nest past the limit of {MAX_NESTING}"
             );
             return Err(Refusal::too_large(call.span, reason));
         }

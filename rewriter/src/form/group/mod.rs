@@ -12,15 +12,19 @@
 //! Every work-item still computes what it did, on the path that it took, so the proofs hold.
 
 mod atomics;
+mod crop;
 mod hoist;
 mod ids;
 mod inline;
+mod interchange;
 mod narrow;
 mod recompute;
 mod regions;
 mod storage;
+mod tune;
 mod usage;
 mod varying;
+mod waiting;
 mod webs;
 
 use super::Form;
@@ -28,10 +32,11 @@ use crate::ir::{Clearing, GroupLoops, KernelParam, Module, Space, Stmt, Ty};
 use crate::refusal::Result;
 use crate::size::Allowance;
 use ids::Ids;
+use waiting::Waiting;
 
 pub(super) fn run(module: &mut Module, form: Form<'_>) -> Result<()> {
     let positions: Vec<usize> = (0..module.kernels.len())
-        .filter(|&position| module.kernels[position].cooperates)
+        .filter(|&position| form.options.loops_over_groups(&module.kernels[position]))
         .collect();
     if positions.is_empty() {
         return Ok(());
@@ -39,8 +44,9 @@ pub(super) fn run(module: &mut Module, form: Form<'_>) -> Result<()> {
     let mut allowance = Allowance::new();
     inline::run(module, &positions, &mut allowance)?;
     ids::pass_down(module);
+    let waiting = Waiting::new(module);
     for position in positions {
-        kernel(module, position, form, &mut allowance)?;
+        kernel(module, position, form, &waiting, &mut allowance)?;
     }
     atomics::run(module);
     module.order_functions();
@@ -51,6 +57,7 @@ fn kernel(
     m: &mut Module,
     position: usize,
     form: Form<'_>,
+    waiting: &Waiting,
     allowance: &mut Allowance,
 ) -> Result<()> {
     let kernel = m.kernels[position].clone();
@@ -63,8 +70,10 @@ fn kernel(
     }
     let one_item = form.options.one_item_per_group;
     let size_param = one_item.then(|| m.named(Ty::UINT.with_lanes(4), "group_size"));
-    let size = form.group.or(kernel.required_group_size);
-    let ids = Ids::new(m, size, form.group.is_some(), size_param, &mut prologue);
+    let count = |size: [u32; 3]| size.into_iter().map(u64::from).fold(1, u64::saturating_mul);
+    let can_launch = |size: &[u32; 3]| count(*size) <= form.driver.max_group();
+    let size = form.group.or(kernel.required_group_size.filter(can_launch));
+    let mut ids = Ids::new(m, size, form.group.is_some(), size_param, &mut prologue);
     ids.substitute(m, &mut body);
 
     let params = kernel.params.iter().filter_map(|param| match *param {
@@ -72,7 +81,12 @@ fn kernel(
         KernelParam::Memory { .. } => None,
     });
     let single = webs::split(m, &mut body, params);
-    let mut varying = varying::separate(m, &mut body, &ids);
+    ids.find_ceilings(m, &body, &single);
+    if !kernel.cooperates {
+        crop::run(m, &mut body, &mut ids, &single, &mut prologue);
+    }
+    waiting.enclose(m, &mut body);
+    let mut varying = varying::separate(m, &mut body, &ids, &single);
     let recipes = recompute::extract(m, &mut body, &ids, &single, &varying);
     let mut builder = regions::Builder {
         m,
@@ -89,12 +103,13 @@ fn kernel(
         false => (Space::Local, form.driver.spare_local_bytes()),
     };
     let rows = storage::run(m, &mut body, &ids, &varying, space, allowance, kernel.span)?;
+    tune::run(m, &mut body, &ids);
     let bytes: u64 = rows.iter().map(|&row| m.rows[row].element.size()).sum();
     let capacity = room
         .checked_div(bytes)
         .map(|fit| fit.clamp(1, form.driver.max_group()));
     let length = match (size, capacity) {
-        (Some(size), _) => size.into_iter().map(u64::from).fold(1, u64::saturating_mul),
+        (Some(size), _) => count(size),
         (None, Some(capacity)) => {
             prologue.push(ids.refuse_above(m, capacity));
             capacity

@@ -32,9 +32,8 @@ pub(super) fn extract(
         for stmt in &it.body {
             if let Stmt::Assign(reg, value) = *stmt
                 && single.contains(&reg)
-                && let Some(cost @ ..=MAX_COST) = recipes.cost(m, value, &is_given)
             {
-                recipes.0.insert(reg, (value, cost));
+                recipes.add(m, reg, value, &is_given);
             }
         }
     });
@@ -45,6 +44,19 @@ pub(super) fn extract(
 }
 
 impl Recipes {
+    /// Keeps a register's only assignment, if it is cheap and follows from registers that are given.
+    pub fn add(
+        &mut self,
+        m: &Module,
+        reg: RegId,
+        value: ExprId,
+        is_given: &impl Fn(RegId) -> bool,
+    ) {
+        if let Some(cost @ ..=MAX_COST) = self.cost(m, value, is_given) {
+            self.0.insert(reg, (value, cost));
+        }
+    }
+
     fn cost(&self, m: &Module, id: ExprId, is_given: &impl Fn(RegId) -> bool) -> Option<usize> {
         m.ty(id).integer()?;
         let own = match m.exprs[id].kind {

@@ -1,14 +1,15 @@
 //! Gathers the statements of work-items into regions, as long as they can be.
 //!
-//! A region ends at a barrier. Ending it anywhere else is harmless too, so it also ends before a
-//! uniform statement that cannot be moved ahead of it.
+//! A region ends at a barrier. Work-items may also be held up between any two statements, so it also
+//! ends before a uniform statement that cannot be moved ahead of it.
 
 use rustc_hash::FxHashSet;
 
 use super::ids::Ids;
+use super::narrow::{Narrower, Tests};
 use super::recompute::Recipes;
 use crate::ir::walk::{self, Jumps};
-use crate::ir::{Block, Counter, ExprKind, Items, Module, RegId, Space, Stmt};
+use crate::ir::{Block, Counter, ExprKind, If, Items, Module, RegId, Space, Stmt};
 
 pub(super) struct Builder<'a> {
     pub m: &'a mut Module,
@@ -92,13 +93,18 @@ impl Builder<'_> {
             match stmt {
                 Stmt::Items(it) => {
                     for stmt in it.body {
-                        let mut bounds = Block::new();
-                        if let Some(counters) = self.narrow(&stmt, &mut bounds) {
-                            self.close(&mut open, &mut out);
-                            out.append(&mut bounds);
-                            self.region(vec![stmt], counters, &mut out);
-                        } else {
-                            open.push(self.m, stmt);
+                        match stmt {
+                            Stmt::If(it) if let Some(tests) = self.tests_of(&it) => {
+                                self.close(&mut open, &mut out);
+                                let mut counters = self.ids.loops();
+                                tests.apply(self.m, &mut counters, &mut out);
+                                let body = match tests.rest {
+                                    Some(rest) => vec![Stmt::when(rest, it.then)],
+                                    None => it.then,
+                                };
+                                self.region(body, counters, &mut out);
+                            }
+                            _ => open.push(self.m, stmt),
                         }
                     }
                 }
@@ -118,10 +124,21 @@ impl Builder<'_> {
         out
     }
 
+    /// The tests of ids in a branch that is worth a region of its own.
+    fn tests_of(&mut self, it: &If) -> Option<Tests> {
+        let narrower = Narrower {
+            ids: self.ids,
+            recipes: self.recipes,
+            is_uniform: &|reg| !self.varying.contains(&reg),
+        };
+        let tests = narrower.split(self.m, it.condition, true)?;
+        (it.otherwise.is_empty() && tests.bound_from_above()).then_some(tests)
+    }
+
     fn close(&mut self, open: &mut Open, out: &mut Block) {
         let body = std::mem::take(open).body;
         if !body.is_empty() {
-            let counters = self.ids.loops(self.m);
+            let counters = self.ids.loops();
             self.region(body, counters, out);
         }
     }

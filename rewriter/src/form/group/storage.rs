@@ -11,14 +11,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ids::Ids;
 use super::usage::{Usage, Variable, private_object};
 use crate::ir::{
-    Access, Block, ExprId, ExprKind, Items, MAX_ALIGN, Module, ObjectId, Operation, OperationKind,
-    RegId, Row, RowId, Scalar, Site, SiteKind, Space, Span, Stmt, Ty, walk,
+    Access, Block, Counter, ExprId, ExprKind, Items, MAX_ALIGN, Module, ObjectId, Operation,
+    OperationKind, RegId, Row, RowId, Scalar, Site, SiteKind, Space, Span, Stmt, Ty, walk,
 };
-use crate::refusal::Result;
+use crate::refusal::{Refusal, Result};
 use crate::size::Allowance;
 
 /// An object of up to this many elements gets a row for each, so that it can stay in registers.
 const MAX_PIECES: u64 = 64;
+/// But only while its elements, times the regions that use it, are this few.
+const MAX_MOVES: u64 = 512;
+/// The same for all the rows of a kernel, past which a driver would take minutes.
+const MAX_KERNEL_MOVES: usize = 1 << 15;
 
 struct Home {
     rows: Vec<RowId>,
@@ -53,7 +57,7 @@ pub(super) fn run(
         .copied()
         .collect();
     let reachable = indirectly_reachable(m, &usages, &handed_on);
-    let mut last_reads = BTreeMap::new();
+    let (mut last_reads, mut uses) = (BTreeMap::new(), FxHashMap::<Variable, u64>::default());
     for (number, usage) in usages.iter_mut().enumerate() {
         if usage.is_indirect {
             allowance.spend(reachable.len(), span)?;
@@ -61,24 +65,34 @@ pub(super) fn run(
             usage.written.extend(&reachable);
         }
         last_reads.extend(usage.exposed.iter().map(|&variable| (variable, number)));
+        for &variable in usage.exposed.union(&usage.written) {
+            *uses.entry(variable).or_default() += 1;
+        }
     }
 
     let first_row = m.rows.len();
     let homes = last_reads.into_iter().map(|(variable, last_read)| {
         let is_direct = |object| !handed_on.contains(&object) && !m.objects[object].in_frame;
         let is_direct = matches!(variable, Variable::Object(object) if is_direct(object));
-        (variable, home(m, variable, is_direct, last_read))
+        let most_pieces = MAX_PIECES.min(MAX_MOVES / uses[&variable]).max(1);
+        (
+            variable,
+            home(m, variable, is_direct, most_pieces, last_read),
+        )
     });
     let homes: FxHashMap<Variable, Home> = homes.collect();
-    for usage in &usages {
-        let used = usage
-            .exposed
-            .union(&usage.written)
-            .filter_map(|it| homes.get(it));
-        allowance.spend(used.map(|home| 4 * home.rows.len()).sum(), span)?;
+    let used = usages.iter().flat_map(|it| it.exposed.union(&it.written));
+    let moves: usize = used.filter_map(|it| Some(homes.get(it)?.rows.len())).sum();
+    if moves > MAX_KERNEL_MOVES {
+        let reason = format!(
+            "values would be carried across barriers {moves} times, and the limit for this driver is {MAX_KERNEL_MOVES}"
+        );
+        return Err(Refusal::too_large(span, reason));
     }
+    allowance.spend(4 * moves, span)?;
     let mut storage = Storage {
         item: ids.position(m),
+        everyone: ids.loops(),
         m,
         space,
         homes,
@@ -114,14 +128,22 @@ fn indirectly_reachable(
     reachable.into_iter().collect()
 }
 
-fn home(m: &mut Module, variable: Variable, is_direct: bool, last_read: usize) -> Home {
+fn home(
+    m: &mut Module,
+    variable: Variable,
+    is_direct: bool,
+    most_pieces: u64,
+    last_read: usize,
+) -> Home {
     let (name, element, pieces, in_place) = match variable {
         Variable::Reg(reg) => (&m.regs[reg].name, m.regs[reg].ty, 1, false),
         Variable::Object(id) => {
             let object = &m.objects[id];
             let (size, align) = (object.footprint(), object.align.min(MAX_ALIGN) as u32);
             match size / object.element.size() {
-                pieces @ ..=MAX_PIECES if object.element.scalar() != Some(Scalar::Half) => {
+                pieces
+                    if pieces <= most_pieces && object.element.scalar() != Some(Scalar::Half) =>
+                {
                     (&object.name, object.element, pieces, false)
                 }
                 _ => (&object.name, Ty::Blob { size, align }, 1, is_direct),
@@ -142,6 +164,8 @@ fn home(m: &mut Module, variable: Variable, is_direct: bool, last_read: usize) -
 struct Storage<'a> {
     m: &'a mut Module,
     item: ExprId,
+    /// The loops of a region that is not narrowed.
+    everyone: Vec<Counter>,
     space: Space,
     homes: FxHashMap<Variable, Home>,
     /// For the regions still to come.
@@ -175,6 +199,7 @@ impl Storage<'_> {
             return;
         };
         self.redirect(&mut it.body);
+        let is_for_all = it.counters == self.everyone;
         let (mut before, mut after) = (Block::new(), Block::new());
         for &variable in usage.exposed.union(&usage.written) {
             let Some(home) = self.homes.get(&variable) else {
@@ -185,7 +210,7 @@ impl Storage<'_> {
                 usage.exposed.contains(&variable) || (saves && !usage.defined.contains(&variable));
             if restores && !self.initialised.contains(&variable) {
                 self.zeroed.insert(variable);
-            } else if saves && self.initialised.insert(variable) {
+            } else if saves && is_for_all && self.initialised.insert(variable) {
                 initialised.push(variable);
             }
             for (piece, &row) in (0..).zip(&home.rows).filter(|_| !home.in_place) {
@@ -247,7 +272,7 @@ impl Storage<'_> {
         let body: Block = rows.map(zero).collect();
         (!body.is_empty()).then(|| {
             Stmt::Items(Box::new(Items {
-                counters: ids.loops(m),
+                counters: ids.loops(),
                 body,
             }))
         })
@@ -276,6 +301,7 @@ fn piece_of(m: &mut Module, id: ObjectId, piece: u64, reg: RegId, kind: Operatio
         displacement: 0,
         inside: None,
         small: None,
+        first: None,
         guards: Vec::new(),
         proofs: Vec::new(),
         site: m.sites.push(Site {

@@ -8,28 +8,44 @@ use rustc_hash::FxHashSet;
 
 use super::ids::Ids;
 use super::inline::without_returns;
+use super::interchange::Strides;
 use crate::barriers::mask;
 use crate::ir::walk::{self, Jumps};
-use crate::ir::{
-    BinaryOp, Block, ExprKind, Items, Loop, Module, OperationKind, RegId, Space, Stmt, Ty,
-};
+use crate::ir::{BinaryOp, Block, Items, Module, RegId, Space, Stmt, Ty};
 
-/// After this many rounds, everything is taken to vary.
+/// After this many rounds, or fewer in a kernel of more than `WORK / ROUNDS` statements, everything is
+/// taken to vary.
 const ROUNDS: usize = 32;
-/// Compilers unroll a loop of up to this many rounds.
-const SHORT_LOOP: i128 = 32;
+const WORK: usize = 1 << 20;
+/// A uniform loop that is nested deeper goes around the work-items without more thought.
+const MAX_WEIGHED_DEPTH: usize = 4;
 
 /// Returns the varying registers. Afterwards no [`Stmt::Items`] has a barrier, a jump out, or another.
-pub(super) fn separate(m: &mut Module, body: &mut Block, ids: &Ids) -> FxHashSet<RegId> {
+pub(super) fn separate(
+    m: &mut Module,
+    body: &mut Block,
+    ids: &Ids,
+    single: &FxHashSet<RegId>,
+) -> FxHashSet<RegId> {
     let mut state = Separation {
         m,
         varying: ids.counters().collect(),
+        strides: Strides::new(body, ids, single),
     };
+    let rounds = (WORK / (walk::count(body) + 1)).clamp(4, ROUNDS);
+    // Some statements may have been wrapped already.
+    walk::each(body, &mut |stmt| {
+        if let Stmt::Items(it) = stmt {
+            walk::each(&it.body, &mut |stmt| {
+                stmt.assigns(|reg| state.varying.extend([reg]))
+            });
+        }
+    });
     for round in 1.. {
         let before = state.varying.len();
-        if round == ROUNDS {
+        if round == rounds {
             state.wrap_from(body, 0);
-        } else if let Some(position) = body.iter_mut().position(|stmt| state.stmt(stmt)) {
+        } else if let Some(position) = body.iter_mut().position(|stmt| state.stmt(stmt, 0)) {
             // Some work-items may have returned.
             state.wrap_from(body, position);
         }
@@ -88,6 +104,7 @@ fn wrap_masked(m: &mut Module, block: Block, varying: &mut FxHashSet<RegId>) -> 
 struct Separation<'a> {
     m: &'a Module,
     varying: FxHashSet<RegId>,
+    strides: Strides,
 }
 
 impl Separation<'_> {
@@ -108,13 +125,15 @@ impl Separation<'_> {
     }
 
     /// Wraps the statement if it must be. Says whether only some work-items may jump out of it.
-    fn stmt(&mut self, stmt: &mut Stmt) -> bool {
+    fn stmt(&mut self, stmt: &mut Stmt, loops: usize) -> bool {
         if !matches!(stmt, Stmt::Items(_)) {
             let mut is_uniform = self.could_run_once(stmt);
+            let inside = loops + usize::from(matches!(stmt, Stmt::Loop(_)));
             for inner in stmt.blocks_mut().into_iter().flatten() {
-                is_uniform = is_uniform && !self.stmt(inner);
+                is_uniform = is_uniform && !self.stmt(inner, inside);
             }
-            if is_uniform && !self.is_better_inside(stmt) {
+            let is_better_inside = || self.strides.is_better_inside(self.m, stmt, &self.varying);
+            if is_uniform && (loops >= MAX_WEIGHED_DEPTH || !is_better_inside()) {
                 return false;
             }
             *stmt = self.wrap(vec![std::mem::replace(stmt, Stmt::Break)]);
@@ -150,47 +169,5 @@ impl Separation<'_> {
         stmt.reads(|id| is_uniform &= !m.mentions(id, &varies));
         stmt.assigns(|reg| is_uniform &= !varies(reg));
         is_uniform
-    }
-
-    /// Whether a uniform loop is faster inside the loop over work-items than around it. Around it,
-    /// what it carries goes through memory, which pays only if the work-items can then be vectorised.
-    fn is_better_inside(&self, stmt: &Stmt) -> bool {
-        let (m, alone) = (self.m, stmt.alone());
-        let Stmt::Loop(it) = stmt else { return false };
-        if m.has_barrier(alone)
-            || Jumps::of(alone).any()
-            || !walk::any(alone, &|stmt| matches!(stmt, Stmt::Items(_)))
-        {
-            return false;
-        }
-        let hinders = |stmt: &Stmt| match stmt {
-            Stmt::Items(it) => walk::any(&it.body, &|stmt| matches!(stmt, Stmt::Loop(_))),
-            Stmt::Access(access) => {
-                let operation = &access.operation;
-                operation.space == Space::Private
-                    || operation.volatile
-                    || !matches!(operation.ty, Ty::Num(_, 1))
-                    || !matches!(
-                        operation.kind,
-                        OperationKind::Load(_) | OperationKind::Store(_)
-                    )
-            }
-            Stmt::Assign(reg, _) => m.regs[*reg].ty.lanes() > 1,
-            Stmt::Call(_) | Stmt::Image(_) | Stmt::TwoResults { .. } | Stmt::AssignLanes(..) => {
-                true
-            }
-            _ => false,
-        };
-        is_short(m, it) || walk::any(alone, &hinders)
-    }
-}
-
-/// Whether a loop looks as if it counts to a small constant.
-fn is_short(m: &Module, it: &Loop) -> bool {
-    match it.condition.map(|condition| &m.exprs[condition].kind) {
-        Some(&ExprKind::Binary(BinaryOp::Lt | BinaryOp::Le, _, end)) => {
-            m.constant(end).is_some_and(|end| end <= SHORT_LOOP)
-        }
-        _ => false,
     }
 }

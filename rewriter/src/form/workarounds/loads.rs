@@ -6,14 +6,20 @@
 
 use super::beside_barriers;
 use crate::ir::flow::Flow;
-use crate::ir::{Module, OperationKind, Space, Stmt, walk};
+use crate::ir::{ExprKind, Module, OperationKind, Space, Stmt, Support, walk};
 
 pub(super) fn pin(module: &mut Module) {
     let marks = beside_barriers(module);
     let (mut indices, mut conditions) = (Vec::new(), Vec::new());
     for &id in module.order.iter().filter(|id| marks[id.index()]) {
         walk::each(&module.functions[id].body, &mut |stmt| match stmt {
-            Stmt::Access(access) => indices.extend([access.base, access.size, access.index]),
+            Stmt::Access(access) => {
+                indices.extend([access.base, access.size, access.index]);
+                // A compiler may put private memory in registers.
+                if access.operation.space == Space::Private {
+                    conditions.extend(access.operation.operands());
+                }
+            }
             Stmt::Image(op) => indices.push(op.coordinates),
             Stmt::If(_) | Stmt::Loop(_) | Stmt::Switch(_) => stmt.reads(|id| conditions.push(id)),
             _ => {}
@@ -23,7 +29,15 @@ pub(super) fn pin(module: &mut Module) {
         return;
     }
     let flow = Flow::new(module);
-    let (in_index, in_condition) = (flow.trace(indices, |_| {}), flow.trace(conditions, |_| {}));
+    // No proof rests on a comparison of floats, but one may on an integer that is made from a float.
+    let in_condition = flow.trace(conditions, |kind| match *kind {
+        ExprKind::Cast(operand)
+        | ExprKind::Reinterpret(operand)
+        | ExprKind::Convert { operand, .. } => indices.push(operand),
+        ExprKind::Support(Support::ToInteger { .. }, ref args) => indices.extend(args),
+        _ => {}
+    });
+    let in_index = flow.trace(indices, |_| {});
     module.change_bodies(|m, id, body| {
         walk::each_mut(body, &mut |stmt| {
             let Stmt::Access(access) = stmt else { return };
@@ -32,7 +46,6 @@ pub(super) fn pin(module: &mut Module) {
             if let OperationKind::Load(reg) = access.operation.kind
                 && matches!(access.operation.space, Space::Global | Space::Local)
             {
-                // No proof rests on a comparison of floats.
                 let matters = in_index[reg.index()]
                     || (in_condition[reg.index()] && !m.regs[reg].ty.is_float());
                 access.operation.volatile |= matters && marks[id.index()];

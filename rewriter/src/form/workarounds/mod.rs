@@ -1,9 +1,11 @@
-//! Small passes for faults of particular drivers. They add to a form, and remove no defence.
+//! Small passes for faults of particular drivers. They add to a form; only [`stacks`] replaces a defence.
 
 mod arguments;
 mod barriers;
 mod divergence;
+mod hidden;
 mod loads;
+mod stacks;
 mod zero;
 
 use crate::driver::{Driver, Workaround};
@@ -12,8 +14,12 @@ use crate::ir::Module;
 type Pass = fn(&mut Module);
 
 pub(super) fn run(module: &mut Module, driver: Driver) {
-    let passes: [(Workaround, Pass); 5] = [
+    let passes: [(Workaround, Pass); 9] = [
         (Workaround::HideArguments, arguments::hide),
+        (Workaround::HideRange, hidden::range),
+        (Workaround::HideBytes, hidden::bytes),
+        (Workaround::TuneForGpu, hidden::pointer_starts),
+        (Workaround::TuneForGpu, stacks::run),
         (Workaround::StraightenBarriers, barriers::enclose_loops),
         (Workaround::DivergeLoops, divergence::run),
         (Workaround::OutlineClearing, barriers::outline_clearing),
