@@ -9,12 +9,13 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{self, Command, Stdio};
 use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tempfile::TempDir;
 
 use super::window::Window;
-use super::{Isolation, WARDEN, confine};
+use super::{CAN_BE_CHILD, Isolation, WARDEN, confine, folder};
 use crate::lock;
 use crate::protocol::{Failure, Options, decode, encode};
 
@@ -41,7 +42,8 @@ impl Child {
 
         let program = match &isolation.program {
             Some(program) => std::path::absolute(program)?,
-            None => "/proc/self/exe".into(),
+            None if CAN_BE_CHILD.load(Ordering::Relaxed) => "/proc/self/exe".into(),
+            None => return Err(io::Error::other("`main` must call `run_if_child` first")),
         };
         let folder = tempfile::Builder::new()
             .prefix("webcl-host-")
@@ -77,12 +79,24 @@ impl Child {
         // Each step fails only if what it is to end has ended already.
         let _ = self.lifeline.shutdown(Shutdown::Write);
         let mut verdict = Vec::new();
-        let _ = (&self.lifeline).take(1 << 16).read_to_end(&mut verdict);
-        let _ = warden.kill();
-        let _ = warden.wait();
+        let has_ended = (&self.lifeline)
+            .take(1 << 16)
+            .read_to_end(&mut verdict)
+            .is_ok();
         let _ = self.calls.shutdown(Shutdown::Both);
         let _ = self.news.shutdown(Shutdown::Both);
-        drop(folder);
+        if verdict.is_empty() {
+            let _ = warden.kill();
+        }
+        let folder = folder.keep();
+        let is_clean = has_ended && !folder.exists();
+        let mut finish = move || drop((warden.wait(), folder::remove(&folder)));
+        if is_clean {
+            finish();
+        } else {
+            // The worker chose how many files there are, so the caller does not wait for them.
+            let _ = std::thread::Builder::new().spawn(finish);
+        }
         decode(&verdict).ok()
     }
 }

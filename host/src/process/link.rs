@@ -1,5 +1,6 @@
 //! The embedder's end of the calls: requests go out, and arrays go through the window.
 
+use std::collections::HashMap;
 use std::io::{self, BufReader, Read};
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use webcl_shim::ErrorKind;
 use super::envelope::{Call, Placed};
 use super::watch::Watch;
 use super::window::Window;
-use crate::protocol::{Array, Failure, Request, Result, decode, encode, frame};
+use crate::protocol::{Array, Failure, Id, Region, Request, Result, decode, encode, frame};
 
 struct Replies(Arc<Watch>);
 
@@ -22,6 +23,8 @@ pub(super) struct Link {
     watch: Arc<Watch>,
     replies: BufReader<Replies>,
     pub(super) window: Window,
+    /// What each read that is not yet collected asked for.
+    reads: HashMap<Id, Region>,
 }
 
 impl Link {
@@ -30,6 +33,7 @@ impl Link {
             replies: BufReader::new(Replies(Arc::clone(&watch))),
             watch,
             window,
+            reads: HashMap::new(),
         }
     }
 
@@ -69,15 +73,34 @@ impl Link {
                 length,
             }),
         )?;
+        let asked = self.region_to_fill(request, &reply)?;
         if let Some(rows) = request.output(reply.as_bytes())? {
+            let rows = Some(rows).filter(|rows| asked.is_some_and(|region| rows.are_of(&region)));
             let outside = || self.watch.violated("it wrote outside an array");
             let (_, bytes) = array.parts_mut()?;
-            for row in rows.within(length).ok_or_else(outside)? {
+            for row in rows
+                .and_then(|rows| rows.within(length))
+                .ok_or_else(outside)?
+            {
                 bytes[row.clone()].copy_from_slice(&self.window.0[row]);
             }
         }
         self.window.trim(length);
         Ok(reply)
+    }
+
+    /// The only part of its array that a request may write.
+    fn region_to_fill(&mut self, request: &Request, reply: &str) -> Result<Option<Region>> {
+        Ok(match *request {
+            Request::read { region, .. } => Some(region),
+            Request::collect_read { read } => self.reads.remove(&read),
+            Request::start_read { region, .. } => {
+                let started: Result<Id> = decode(reply.as_bytes())?;
+                self.reads.extend(started.map(|read| (read, region)));
+                None
+            }
+            _ => None,
+        })
     }
 
     pub(super) fn exchange(&mut self, request: &Request, array: Option<Placed>) -> Result<String> {
@@ -94,7 +117,22 @@ impl Link {
 
     pub(super) fn receive(&mut self, request: &Request) -> Result<String> {
         let reply = request.check_reply(&self.next_frame()?);
-        reply.map_err(|failure| self.watch.violated(&failure.message))
+        let reply = reply.map_err(|failure| self.watch.violated(&failure.message))?;
+        // The embedder makes an object for each number in these.
+        let most = match request {
+            Request::platforms {} | Request::devices { .. } => 1 << 12,
+            Request::create_kernels { .. } => 1 << 20,
+            _ => usize::MAX,
+        };
+        if reply.starts_with(r#"{"Err""#) {
+            let failure = decode::<Result<()>>(reply.as_bytes())?.err();
+            if failure.is_some_and(|failure| failure.lost) {
+                return Err(self.watch.violated("it claimed to be lost"));
+            }
+        } else if reply.len() > most {
+            return Err(self.watch.violated("it listed too many objects"));
+        }
+        Ok(reply)
     }
 
     fn next_frame(&mut self) -> Result<Vec<u8>> {

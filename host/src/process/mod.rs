@@ -12,17 +12,20 @@
 mod child;
 mod confine;
 mod envelope;
+mod folder;
 mod isolation;
 mod link;
 mod pieces;
 #[cfg(test)]
 mod tests;
+mod usage;
 mod warden;
 mod watch;
 mod window;
 mod worker;
 
 use std::process::exit;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use self::child::Child;
@@ -36,6 +39,9 @@ use crate::protocol::{Array, Failure, Notice, Options, Request, Result, decode, 
 const WARDEN: &str = "--webcl-warden";
 const WORKER: &str = "--webcl-worker";
 
+/// Whether this program has called [`run_if_child`], and so can be its own child.
+static CAN_BE_CHILD: AtomicBool = AtomicBool::new(false);
+
 /// If this process was started by [`Host::start`], does that job and exits. Otherwise, does nothing.
 ///
 /// Call it first in `main`, before any thread is started or any file is opened.
@@ -44,7 +50,7 @@ pub fn run_if_child() {
     let (job, orders): (fn(&Orders) -> std::io::Result<()>, _) = match &arguments[..] {
         [role, orders] if role == WARDEN => (warden::run, orders),
         [role, orders] if role == WORKER => (worker::run, orders),
-        _ => return,
+        _ => return CAN_BE_CHILD.store(true, Ordering::Relaxed),
     };
     let orders = decode(orders.as_encoded_bytes()).map_err(std::io::Error::other);
     if let Err(cause) = orders.and_then(|orders| job(&orders)) {

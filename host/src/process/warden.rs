@@ -9,10 +9,13 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process_group, set_child_subreaper, waitid,
+};
 use webcl_shim::ErrorKind;
 
-use super::{Orders, WORKER, confine};
+use super::usage::{MAX_THREADS, Usage};
+use super::{Orders, WORKER, confine, folder};
 use crate::protocol::{Failure, encode};
 
 /// How often the worker's memory is measured.
@@ -27,13 +30,14 @@ const LAST_WORDS: usize = 1000;
 pub(super) fn run(orders: &Orders) -> io::Result<()> {
     let folder = std::env::current_dir()?;
     let verdict = guard(orders).unwrap_or_else(Failure::unstarted);
-    let removed = std::fs::remove_dir_all(folder);
     let mut lifeline = std::fs::File::from(io::stdin().as_fd().try_clone_to_owned()?);
-    lifeline.write_all(encode(&verdict).as_bytes()).and(removed)
+    let told = lifeline.write_all(encode(&verdict).as_bytes());
+    folder::remove(&folder).and(told)
 }
 
 fn guard(orders: &Orders) -> io::Result<Failure> {
     confine::close_inherited_files()?;
+    set_child_subreaper(Some(getpid()))?;
     let (mut output, writer) = io::pipe()?;
     let mut worker = Command::new("/proc/self/exe")
         .arg0("webcl-host")
@@ -44,17 +48,18 @@ fn guard(orders: &Orders) -> io::Result<Failure> {
         .process_group(0)
         .spawn()?;
     let pid = Pid::from_child(&worker);
+    outlast_polite_signals();
 
     let mut words = Vec::new();
-    let overflowed = watch(pid, orders.memory, &mut output, &mut words);
+    let excess = watch(pid, orders.memory, &mut output, &mut words);
     // The worker is not reaped yet, so its number cannot have gone to another process.
     kill_process_group(pid, Signal::KILL)?;
     let status = worker.wait()?;
     // The output ends when the last process of the group has, and then no more files can appear.
     while listen(&mut output, &mut words)? {}
 
-    if overflowed? {
-        let why = format!("its process used more than {} MiB", orders.memory >> 20);
+    if let Some(excess) = excess? {
+        let why = format!("its process used more than {excess}");
         return Ok(Failure::loss(ErrorKind::OutOfHostMemory, why));
     }
     let mut why = format!("its process ended with {status}");
@@ -67,20 +72,35 @@ fn guard(orders: &Orders) -> io::Result<Failure> {
     Ok(Failure::loss(ErrorKind::ImplementationFailure, why))
 }
 
-/// Waits until the worker or the embedder has ended, or the worker has used too much memory: then true.
+/// Stopping a service signals all its processes, and this one must be the last to end.
+#[allow(unsafe_code, reason = "signals are a foreign interface")]
+fn outlast_polite_signals() {
+    for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
+        // SAFETY: no handler is installed.
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
+    }
+}
+
+/// Waits until the worker or the embedder has ended, or the worker has passed a limit, which it gives.
 fn watch(
     worker: Pid,
     memory: u64,
     output: &mut PipeReader,
     words: &mut Vec<u8>,
-) -> io::Result<bool> {
+) -> io::Result<Option<String>> {
     // Our copy would hide the worker's end from the embedder.
     rustix::stdio::dup2_stdout(io::stderr())?;
     let lifeline = io::stdin();
     let has_exited = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    let mut last_total = 0;
     while waitid(WaitId::Pid(worker), has_exited)?.is_none() {
-        if resident_bytes(worker)? > memory {
-            return Ok(true);
+        let usage = Usage::of(worker);
+        // For a moment, a process that is about to run the linker counts as much as the worker.
+        let lasting = std::mem::replace(&mut last_total, usage.total).min(usage.total);
+        if usage.largest.max(lasting) > memory {
+            return Ok(Some(format!("{} MiB", memory >> 20)));
+        } else if usage.threads > MAX_THREADS {
+            return Ok(Some(format!("{MAX_THREADS} threads")));
         }
         let mut files = [lifeline.as_fd(), output.as_fd()]
             .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
@@ -90,7 +110,7 @@ fn watch(
             break;
         }
     }
-    Ok(false)
+    Ok(None)
 }
 
 /// Keeps the last of what the worker prints. Returns false at the end.
@@ -100,14 +120,4 @@ fn listen(output: &mut PipeReader, words: &mut Vec<u8>) -> io::Result<bool> {
     words.extend(&more[..count]);
     words.drain(..words.len().saturating_sub(LAST_WORDS));
     Ok(count > 0)
-}
-
-fn resident_bytes(process: Pid) -> io::Result<u64> {
-    let counts = std::fs::read_to_string(format!("/proc/{process}/statm"))?;
-    let pages: u64 = (counts
-        .split(' ')
-        .nth(1)
-        .and_then(|pages| pages.parse().ok()))
-    .ok_or_else(|| io::Error::other("cannot measure its memory"))?;
-    Ok(pages * rustix::param::page_size() as u64)
 }

@@ -20,6 +20,8 @@ use crate::session::jobs::TICK;
 /// The time beyond the limit for a call that neither builds nor launches. It may load the driver.
 const GRACE: Duration = Duration::from_secs(10);
 
+const MAX_NOTICE_TEXT: usize = 256 << 10;
+
 /// The time of the oldest job of one kind.
 #[derive(Default)]
 struct Clock {
@@ -185,13 +187,24 @@ impl Watch {
         let news = decode(text)?;
         let mut state = lock(&self.state);
         match news {
-            News::Notice(notice) if state.tickets.remove(&notice.ticket) => Ok(Some(notice)),
+            News::Notice(mut notice) if state.tickets.remove(&notice.ticket) => {
+                // The listener may queue any number of notices.
+                if let Some(Failure { name, message, .. }) = &mut notice.failure {
+                    for text in [name, message] {
+                        text.truncate(text.floor_char_boundary(MAX_NOTICE_TEXT));
+                        text.shrink_to_fit();
+                    }
+                }
+                Ok(Some(notice))
+            }
             News::Notice(_) => Err(Failure::internal("it named a ticket that it was not given")),
             News::Oldest(oldest) => {
-                let progress =
-                    state.builds.set(oldest.build)? | state.launches.set(oldest.launch)?;
+                let built = state.builds.set(oldest.build)?;
+                let launched = state.launches.set(oldest.launch)?;
                 // The call may be waiting for those jobs, and each of them has the whole limit.
-                if progress && let Some((_, since)) = &mut state.call {
+                if let Some((work, since)) = &mut state.call
+                    && (built || (launched && !matches!(work, Work::Build)))
+                {
                     *since = Instant::now();
                 }
                 Ok(None)

@@ -132,6 +132,12 @@ impl Rows {
         rows
     }
 
+    /// Whether these are the rows of `region`, for some size of pixel.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn are_of(&self, region: &Region) -> bool {
+        (1..=MAX_PIXEL).any(|pixel| *self == Self::of(region, pixel))
+    }
+
     fn offset(&self, [x, y, z]: [usize; 3]) -> usize {
         (self.start.saturating_add(x))
             .saturating_add(y.saturating_mul(self.row_pitch))

@@ -12,7 +12,7 @@ pub type Id = i64;
 /// The specification's `webcl`, which every instance starts with.
 pub const ROOT: Id = 0;
 
-/// The caller's number for a callback. It comes back in one [`Notice`], whatever happens.
+/// The caller's number for a callback. Once its request is sent, it comes back in one [`Notice`].
 pub type Ticket = u64;
 
 /// Gives each type what a message needs, and TypeScript a declaration of it.

@@ -57,6 +57,13 @@ struct State {
     reported: Oldest,
 }
 
+impl State {
+    fn take_freed(&mut self) {
+        let freed = self.held.extract_if(.., |launch| !launch.is_held());
+        self.launches.running.extend(freed);
+    }
+}
+
 pub(crate) struct Jobs {
     state: Mutex<State>,
     added: Condvar,
@@ -82,7 +89,13 @@ impl Jobs {
     pub(super) fn add_launch(&self, launch: Launch) {
         self.add(|state| match launch.is_held() {
             true => state.held.push(launch),
-            false => state.launches.running.push_back(launch),
+            false => {
+                // Those that a user event has just set free come before it.
+                if state.held.last().is_some_and(|last| !last.is_held()) {
+                    state.take_freed();
+                }
+                state.launches.running.push_back(launch)
+            }
         });
     }
 
@@ -114,8 +127,7 @@ impl Jobs {
             drop(self.added.wait_while(lock(&self.state), is_idle));
             std::thread::sleep(TICK);
             let state = &mut *lock(&self.state);
-            let freed = state.held.extract_if(.., |launch| !launch.is_held());
-            state.launches.running.extend(freed);
+            state.take_freed();
             self.review(state);
         }
     }

@@ -81,14 +81,32 @@ fn what_a_driver_prints_is_withheld_with_the_system_s_details() {
 
 #[test]
 fn a_child_that_hoards_memory_is_ended() {
-    let loss = start(&isolation("hoard").process_memory(64 << 20))
-        .platforms()
-        .unwrap_err();
-    assert_eq!(loss.name, "OUT_OF_HOST_MEMORY");
-    assert!(
-        loss.lost && loss.message.ends_with("used more than 64 MiB"),
-        "{loss}"
-    );
+    for role in ["hoard", "hoard apart"] {
+        let host = start(&isolation(role).process_memory(64 << 20));
+        let loss = host.platforms().unwrap_err();
+        assert_eq!(loss.name, "OUT_OF_HOST_MEMORY");
+        assert!(
+            loss.lost && loss.message.ends_with("used more than 64 MiB"),
+            "{loss}"
+        );
+    }
+}
+
+#[test]
+fn a_folder_of_any_depth_is_removed() {
+    let folder = std::path::PathBuf::from(report(&isolation("dig")).remove(0));
+    assert!(folder.to_str().unwrap().contains("webcl-host-"));
+    let is_gone = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        !folder.exists()
+    };
+    assert!((0..3000).any(is_gone));
+}
+
+#[test]
+fn a_program_that_cannot_be_its_own_child_is_told_so() {
+    let refusal = Host::start(Options::default(), &Isolation::new(), drop).err();
+    assert!(refusal.unwrap().message.contains("run_if_child"));
 }
 
 #[test]

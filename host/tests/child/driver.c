@@ -78,9 +78,27 @@ static void forge(int skip) {
     if (!getenv("STALL")) shutdown(number, SHUT_WR);
 }
 
-static void hoard(void) {
-    for (int megabytes = 0; megabytes < 1024; megabytes++)
+static void hoard(int total) {
+    for (int megabytes = 0; megabytes < total; megabytes++)
         mmap(NULL, 1 << 20, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+}
+
+/* Each of eight orphans takes a little. */
+static void hoard_apart(void) {
+    for (int count = 0; count < 8; count++)
+        if (fork() == 0) {
+            if (fork() != 0) _exit(0);
+            hoard(16);
+            return;
+        }
+}
+
+static void dig(void) {
+    char top[4096];
+    fprintf(stderr, "%s\n", getcwd(top, sizeof top));
+    for (int depth = 0; depth < 5000; depth++)
+        if (mkdir("0", 0700) || close(open("file", O_CREAT | O_RDWR, 0600)) || chdir("0")) abort();
+    _exit(0);
 }
 
 __attribute__((constructor)) static void run(void) {
@@ -89,6 +107,8 @@ __attribute__((constructor)) static void run(void) {
     if (!strcmp(role, "look around")) look_around();
     if (!strcmp(role, "replies")) forge(0);
     if (!strcmp(role, "news")) forge(1);
-    if (!strcmp(role, "hoard")) hoard();
+    if (!strcmp(role, "hoard")) hoard(1024);
+    if (!strcmp(role, "hoard apart")) hoard_apart();
+    if (!strcmp(role, "dig")) dig();
     for (;;) pause();
 }

@@ -62,7 +62,14 @@ fn spoilt_truncated_and_oversized_messages_lose_the_instance() {
 
 #[test]
 fn well_formed_lies_lose_the_instance() {
+    let crowd = format!(r#"{{"Ok":{:?}}}"#, [1; 5000]);
     for (stream, lie, why) in [
+        ("replies", &*crowd, "too many objects"),
+        (
+            "replies",
+            r#"{"Err":{"name":"","message":"","lost":true}}"#,
+            "claimed to be lost",
+        ),
         ("replies", r#"{"Ok":"text"}"#, "malformed"),
         (
             "news",
@@ -81,10 +88,13 @@ fn well_formed_lies_lose_the_instance() {
 }
 
 #[test]
-fn a_read_cannot_claim_rows_outside_its_array() {
+fn a_read_cannot_claim_other_rows_than_it_asked_for() {
     for rows in [
         "[0,[9,1,1],9,9]",
         "[1,[8,1,1],8,8]",
+        // These are in the array, but not what was asked for.
+        "[0,[8,1,1],8,8]",
+        "[4,[4,1,1],4,4]",
         "[0,[1,99999999999999,1],0,0]",
         "[18446744073709551615,[2,1,1],2,2]",
     ] {
@@ -99,7 +109,7 @@ fn a_read_cannot_claim_rows_outside_its_array() {
         let region = Region::Span {
             buffer: 1,
             offset: 0,
-            bytes: 8,
+            bytes: 4,
         };
         let loss = host
             .read(1, region, Events::default(), (&mut array[..]).into())

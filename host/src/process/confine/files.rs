@@ -121,7 +121,8 @@ fn drivers() -> Vec<PathBuf> {
     {
         let lib = library
             .ancestors()
-            .find(|folder| folder.ends_with("lib") || folder.ends_with("lib64"));
+            .find(|folder| folder.ends_with("lib") || folder.ends_with("lib64"))
+            .filter(|folder| *folder != Path::new("/var/lib"));
         if let Some((lib, prefix)) = lib.zip(lib.and_then(Path::parent)) {
             allowed.push(lib.into());
             allowed.extend(UNDER_PREFIX.iter().map(|part| prefix.join(part)));
