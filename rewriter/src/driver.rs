@@ -12,6 +12,8 @@ pub(crate) enum Workaround {
     HideArguments,
     /// Keeps the compiler from taking offsets and the depth of the range to be small.
     HideRange,
+    /// Leaves no work-item function in a loop.
+    HoistQueries,
     /// Keeps sums of products of bytes from being fused.
     HideBytes,
     /// Shapes that are faster on NVIDIA's GPUs.
@@ -64,6 +66,7 @@ const CPU: &[Workaround] = &[
     GroupLoops,
     HideArguments,
     HideRange,
+    HoistQueries,
     DivergeLoops,
     LimitEffort,
 ];
@@ -82,6 +85,7 @@ const UNKNOWN: Row = row(
     &[
         HideArguments,
         HideRange,
+        HoistQueries,
         HideBytes,
         StraightenBarriers,
         DivergeLoops,

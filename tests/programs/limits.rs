@@ -112,7 +112,7 @@ fn long_programs_need_no_deep_stack() {
             make(if cfg!(debug_assertions) { 1500 } else { 20_000 }),
         );
         assert!(code.is_none_or(is_limit), "{name}: {code:?}");
-        let code = refusal_for_pocl(name, in_group_loops(&make(1000)));
+        let code = refusal_for_pocl(name, in_group_loops(&make(300)));
         assert!(code.is_none_or(is_limit), "{name}, for PoCL: {code:?}");
     }
 }

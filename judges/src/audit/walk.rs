@@ -302,10 +302,8 @@ impl<'a> Visit<'a> for Auditor<'a> {
                         .filter(|name| is_row(name))
                         .and_then(|row| self.arrays.get(row)) =>
             {
-                if !self
-                    .flow
-                    .fits_row(&binary.node.rhs, length, self.group_limit.as_ref())
-                {
+                let (index, limit) = (&binary.node.rhs, self.group_limit.as_ref());
+                if !self.flow.fits_row(index, length, limit) {
                     self.object(*span, "the index may be outside the row");
                 }
             }

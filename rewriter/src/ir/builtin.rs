@@ -11,6 +11,9 @@ macro_rules! functions {
         pub(crate) enum $enum { $($name),+ }
 
         impl $enum {
+            #[allow(dead_code, reason = "not every kind is gone through")]
+            pub const ALL: &[Self] = &[$(Self::$name),+];
+
             pub fn name(self) -> &'static str {
                 match self { $(Self::$name => stringify!($name)),+ }
             }

@@ -1,8 +1,7 @@
 //! Changing code that has been built: the counterparts of [`walk`](super::walk).
 
 use super::{
-    Block, ExprId, ExprKind, FunctionId, ImageOpKind, Module, OperationKind, RegId, Report, Stmt,
-    walk,
+    ExprId, ExprKind, FunctionId, ImageOpKind, Module, OperationKind, RegId, Report, Stmt, walk,
 };
 
 impl ExprKind {
@@ -198,7 +197,7 @@ impl Module {
     /// [`substitute`](Self::substitute) for all that a block reads.
     pub fn substitute_in(
         &mut self,
-        block: &mut Block,
+        block: &mut [Stmt],
         mut replace: impl FnMut(&mut Self, ExprId) -> Option<ExprId>,
     ) {
         walk::each_mut(block, &mut |stmt| {

@@ -171,8 +171,11 @@ pub(crate) fn each_block_mut(block: &mut Block, visit: &mut impl FnMut(&mut Bloc
 }
 
 /// Visits every statement at any depth, innermost first.
-pub(crate) fn each_mut(block: &mut Block, visit: &mut impl FnMut(&mut Stmt)) {
-    each_block_mut(block, &mut |block| block.iter_mut().for_each(&mut *visit));
+pub(crate) fn each_mut(block: &mut [Stmt], visit: &mut impl FnMut(&mut Stmt)) {
+    for inner in block.iter_mut().flat_map(Stmt::blocks_mut) {
+        each_mut(inner, visit);
+    }
+    block.iter_mut().for_each(visit);
 }
 
 /// The kinds of jump that leave a block.

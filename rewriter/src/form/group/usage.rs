@@ -127,7 +127,7 @@ impl Survey<'_> {
             return None;
         };
         let variable = Variable::Object(object);
-        let is_whole = operation.width == self.m.objects[object].size
+        let is_whole = operation.width == self.m.objects[object].footprint()
             && access.inside.is_none()
             && access.guards.is_empty();
         match operation.kind {

@@ -5,6 +5,7 @@ mod barriers;
 mod divergence;
 mod hidden;
 mod loads;
+mod queries;
 mod stacks;
 mod zero;
 
@@ -14,9 +15,10 @@ use crate::ir::Module;
 type Pass = fn(&mut Module);
 
 pub(super) fn run(module: &mut Module, driver: Driver) {
-    let passes: [(Workaround, Pass); 9] = [
+    let passes: [(Workaround, Pass); 10] = [
         (Workaround::HideArguments, arguments::hide),
         (Workaround::HideRange, hidden::range),
+        (Workaround::HoistQueries, queries::hoist),
         (Workaround::HideBytes, hidden::bytes),
         (Workaround::TuneForGpu, hidden::pointer_starts),
         (Workaround::TuneForGpu, stacks::run),
