@@ -1,7 +1,7 @@
 //! All that is done to one program.
 
 use webcl_rewriter::{Access, Cost, Warnings};
-use webcl_validator::{Code, Diagnostic, Program, Source};
+use webcl_validator::{Code, Diagnostic, Profile, Program, Source};
 
 use crate::Status;
 use crate::args::{Args, Emit, Warning};
@@ -100,7 +100,8 @@ impl<'a> Checker<'a> {
             return Ok(());
         };
         if self.args.cross_check
-            && let Some(disagreement) = cross_check(&program, rewritten.source())?
+            && let Some(disagreement) =
+                cross_check(&program, rewritten.source(), language.chosen_profile())?
         {
             outcome.diagnostics.push(disagreement);
             return Ok(());
@@ -123,8 +124,17 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn cross_check(program: &Program, emitted: &str) -> Result<Option<Diagnostic>, String> {
-    let errors = Clang::load()?.parse(emitted, &[])?.errors();
+fn cross_check(
+    program: &Program,
+    emitted: &str,
+    profile: Profile,
+) -> Result<Option<Diagnostic>, String> {
+    let language: &[&str] = if profile == Profile::WebCl {
+        &[]
+    } else {
+        &["-cl-std=CL1.2"]
+    };
+    let errors = Clang::load()?.parse(emitted, language)?.errors();
     Ok((!errors.is_empty()).then(|| {
         let message = "libclang does not compile the rewritten program".to_owned();
         let diagnostic =

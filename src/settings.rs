@@ -68,6 +68,15 @@ impl Settings {
     /// Without `warns`, no rule is on that could make an error of a warning.
     pub fn options(&self, warns: bool) -> Result<Options, String> {
         let profile = self.profile.unwrap_or_default();
+        if let Some(extension) = self
+            .extensions
+            .iter()
+            .find(|&&it| !profile.has_extension(it))
+        {
+            return Err(format!(
+                "WebCL has no extension `{extension}`; it needs `--std CL1.2`"
+            ));
+        }
         let mut options = with_defines(&self.defines).profile(profile);
         options = self
             .extensions

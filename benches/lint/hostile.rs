@@ -7,7 +7,7 @@ use webcl_validator::{Code, Limits, Options, Source, validate};
 
 use crate::COMMAND;
 use crate::measure::{MIB, Usage, confine, process};
-use crate::shapes::{DEEP, DOUBLING, LONG, WRONG};
+use crate::shapes::{DEEP, DOUBLING, LONG, NATIVE, WRONG};
 
 // The default limits.
 const SOURCE_BYTES: usize = 8 << 20;
@@ -15,11 +15,11 @@ const TOKENS: usize = 2 << 20;
 
 pub fn run(word: &str) -> Result<(), String> {
     let file = tempfile::NamedTempFile::new().map_err(|error| error.to_string())?;
-    let measure = |text: String| {
+    let measure = |text: String, profile: &str| {
         std::fs::write(file.path(), text).map_err(|error| error.to_string())?;
         Ok::<_, String>([
-            command(&[], file.path())?,
-            command(&["--emit", "source"], file.path())?,
+            command(&["--std", profile], file.path())?,
+            command(&["--std", profile, "--emit", "source"], file.path())?,
         ])
     };
     println!(
@@ -30,6 +30,7 @@ pub fn run(word: &str) -> Result<(), String> {
         ("doubling", DOUBLING),
         ("long", LONG),
         ("wrong", WRONG),
+        ("CL1.2", NATIVE),
     ];
     for (group, shapes) in groups {
         for (name, make) in shapes {
@@ -42,7 +43,8 @@ pub fn run(word: &str) -> Result<(), String> {
             } else {
                 largest(*make)
             };
-            let usages = [measure(make(n))?, measure(make(n / 10))?];
+            let profile = if group == "CL1.2" { group } else { "webcl" };
+            let usages = [measure(make(n), profile)?, measure(make(n / 10), profile)?];
             let cells: Vec<_> = usages.iter().flatten().map(describe).collect();
             println!("| {name} | {n} | {} |", cells.join(" | "));
         }

@@ -5,7 +5,7 @@
 #[path = "../../tests/programs/invariants.rs"]
 mod invariants;
 
-use webcl_validator::{Extension, Limits, Options, Source};
+use webcl_validator::{Extension, Limits, Options, Profile, Source};
 
 fn run(bytes: &[u8]) {
     // The length picks the options, so that any program can be a seed as it is.
@@ -14,6 +14,9 @@ fn run(bytes: &[u8]) {
     let mut options = Options::new().limits(Limits::new().expansion_tokens(20_000));
     if is_on(0) || is_on(1) {
         options = options.enable(Extension::Fp16).enable(Extension::Fp64);
+    }
+    if is_on(4) {
+        options = options.profile(Profile::OpenCl12).all_warnings(true);
     }
     let rewriting = webcl_rewriter::Options::new()
         .report_faults(is_on(2))

@@ -3,7 +3,7 @@
 //! Nothing is known of its results, so only canaries and Oclgrind judge it. It gets a loop budget,
 //! since nothing says that it ends either.
 
-use crate::case::{Arg, Case, Contents, Launch, Original, Settings};
+use crate::case::{Arg, Case, Contents, IMAGE_KINDS, Launch, Original, Settings};
 use crate::scalar::Scalar;
 use crate::trial;
 use webcl_rewriter::{AddressSpace, ArgInfo, ArgKind, KernelInfo};
@@ -12,7 +12,7 @@ use webcl_rewriter::{AddressSpace, ArgInfo, ArgKind, KernelInfo};
 /// buffers, short ones, and indices far away.
 const LAUNCHES: [(usize, i128); 4] = [(3, 5), (256, 2), (9, -1), (7, 0x7fff_ffff)];
 
-/// The settings that a first line of `// options: -D NAME --enable EXT` asks for.
+/// The settings that a first line of `// options: --std NAME -D NAME --enable EXT` asks for.
 pub fn settings(source: &[u8]) -> Settings {
     let source = String::from_utf8_lossy(source);
     let options = source
@@ -20,7 +20,7 @@ pub fn settings(source: &[u8]) -> Settings {
         .next()
         .and_then(|line| line.strip_prefix("// options:"));
     let words: Vec<&str> = options.unwrap_or_default().split_whitespace().collect();
-    let values = |flag| {
+    let values = |flag| -> Vec<String> {
         words
             .windows(2)
             .filter(|pair| pair[0] == flag)
@@ -28,6 +28,7 @@ pub fn settings(source: &[u8]) -> Settings {
             .collect()
     };
     Settings {
+        profile: values("--std").pop(),
         extensions: values("--enable"),
         defines: values("-D"),
         ..Settings::default()
@@ -96,11 +97,19 @@ fn argument(arg: &ArgInfo, length: usize, value: i128) -> Arg {
             scalar,
             filled(scalar, (size * length).min(size.max(8192))),
         )),
-        (ArgKind::Image, _) => Arg::Image {
-            channel: "FLOAT".into(),
-            size: [3, 2],
-            contents: unspecified(Scalar::Float, filled(Scalar::Float, 96)),
-        },
+        (ArgKind::Image, _) => {
+            let named = IMAGE_KINDS
+                .iter()
+                .find(|it| arg.type_name == format!("{}_t", it.0));
+            let &(kind, axes) = named.unwrap_or(&IMAGE_KINDS[0]);
+            let size = [[6, 1, 1], [3, 2, 1], [3, 1, 2]][axes - 1];
+            Arg::Image {
+                channel: "FLOAT".into(),
+                kind,
+                size,
+                contents: unspecified(Scalar::Float, filled(Scalar::Float, 96)),
+            }
+        }
         (ArgKind::Sampler, _) => Arg::Sampler(
             ["NORMALIZED_COORDS_FALSE", "ADDRESS_CLAMP", "FILTER_NEAREST"].map(String::from),
         ),

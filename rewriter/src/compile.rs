@@ -112,11 +112,16 @@ fn run(
 
 /// For an unknown driver, the rewriter refuses only what is large, and choices between images or samplers.
 fn might_be_refused(tree: &Tree) -> bool {
-    let chooses_opaque = tree.exprs.iter().any(|(_, expr)| {
-        matches!(expr.kind, ExprKind::Conditional { .. })
-            && matches!(tree.types.get(expr.ty), Type::Image2d(_) | Type::Sampler)
+    let needs_a_look = tree.exprs.iter().any(|(_, expr)| match expr.kind {
+        ExprKind::Conditional { .. } => {
+            matches!(tree.types.get(expr.ty), Type::Image(..) | Type::Sampler)
+        }
+        // These become many statements.
+        ExprKind::Print(..)
+        | ExprKind::Builtin("async_work_group_copy" | "async_work_group_strided_copy", _) => true,
+        _ => false,
     });
-    chooses_opaque || size::might_exceed(tree)
+    needs_a_look || size::might_exceed(tree)
 }
 
 /// Makes a program safe, or says why it cannot.

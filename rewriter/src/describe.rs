@@ -106,16 +106,22 @@ fn argument(
             };
             (ArgKind::Pointer, space, ImageAccess::None, pointee)
         }
-        Type::Image2d(hir::ImageAccess::ReadOnly) => (
+        Type::Image(_, hir::ImageAccess::ReadOnly) => (
             ArgKind::Image,
             AddressSpace::Global,
             ImageAccess::ReadOnly,
             var.ty,
         ),
-        Type::Image2d(hir::ImageAccess::WriteOnly) => (
+        Type::Image(_, hir::ImageAccess::WriteOnly) => (
             ArgKind::Image,
             AddressSpace::Global,
             ImageAccess::WriteOnly,
+            var.ty,
+        ),
+        Type::Record(_) => (
+            ArgKind::Struct,
+            AddressSpace::Private,
+            ImageAccess::None,
             var.ty,
         ),
         Type::Sampler => (
@@ -190,7 +196,9 @@ impl Usage {
                 }
                 Stmt::Image(op) => {
                     if let ImageOpKind::Read {
-                        result, sampler, ..
+                        result,
+                        sampler: Some(sampler),
+                        ..
                     } = op.kind
                     {
                         let integer_coordinates = !module.ty(op.coordinates).is_float();

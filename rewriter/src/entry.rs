@@ -84,7 +84,7 @@ pub(crate) fn name_kernels(module: &mut Module, keep: bool) {
         // A driver may define a built-in as a macro, which has to go if a kernel has that name.
         let hides_builtin = match Builtin::parse(name) {
             Some(Builtin::Pure(_) | Builtin::TwoResults(_)) => called.contains(name),
-            Some(Builtin::Prefetch) | None => false,
+            Some(Builtin::Prefetch | Builtin::Copy | Builtin::Wait) | None => false,
             Some(_) => true,
         };
         let is_safe = is_plain(name) && name.len() <= MAX_LENGTH && !is_reserved(name);

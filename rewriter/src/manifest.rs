@@ -100,10 +100,12 @@ pub enum ArgKind {
     Value,
     /// A buffer, or for `local` memory a size.
     Pointer,
-    /// A 2D image.
+    /// An image. In WebCL it is 2D; otherwise [`ArgInfo::type_name`] says.
     Image,
     /// A sampler.
     Sampler,
+    /// A struct or union by value, of [`ArgInfo::element_bytes`]. Not in WebCL.
+    Struct,
 }
 
 /// An OpenCL address space.

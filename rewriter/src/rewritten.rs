@@ -103,7 +103,7 @@ impl Rewritten {
         })
     }
 
-    /// Self-contained OpenCL C 1.1 with every kernel in its checked form.
+    /// Self-contained OpenCL C with every kernel in its checked form. That of a WebCL program is 1.1.
     pub fn source(&self) -> &str {
         &self.source
     }

@@ -95,11 +95,28 @@ fn fault(
     let verb = |writes| if writes { "write" } else { "read" };
     let (object, width, writes, message) = match site.kind {
         SiteKind::Loop => return None,
-        SiteKind::Image { writes } => {
-            let ([at_x, at_y], [width, height]) = (halves(offset), halves(size));
-            let message = if writes && !((0..width).contains(&at_x) && (0..height).contains(&at_y))
+        SiteKind::Image { writes, axes } => {
+            let ([at_x, at_y], [width, height], [at_z, depth]) =
+                (halves(offset), halves(size), halves(tag));
+            let (pixel, extents) = (&[at_x, at_y, at_z][..axes], &[width, height, depth][..axes]);
+            let list = |numbers: &[i32], gap| {
+                numbers
+                    .iter()
+                    .map(i32::to_string)
+                    .collect::<Vec<_>>()
+                    .join(gap)
+            };
+            let message = if pixel
+                .iter()
+                .zip(extents)
+                .any(|(at, &extent)| !(0..extent).contains(at))
             {
-                format!("stray write to pixel ({at_x}, {at_y}) of an image of {width} by {height}")
+                let what = if writes { "write to" } else { "read of" };
+                format!(
+                    "stray {what} pixel ({}) of an image of {}",
+                    list(pixel, ", "),
+                    list(extents, " by ")
+                )
             } else {
                 format!(
                     "this {} does not suit the image's channel type",

@@ -49,7 +49,17 @@ pub(super) fn config(source: &Source, folder: &Path) -> Result<Config, String> {
             let before = source.text().get(..span.start).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
             let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-            format!("{}:{line}:{column}: {problem}", source.name())
+            // A no-break space, or a wide letter, looks like what was meant.
+            let near = source.text().get(span).unwrap_or_default().chars();
+            let odd = near
+                .chain(source.text()[before.len()..].chars().take(1))
+                .find(|c| !c.is_ascii());
+            let note = odd.map(|c| format!("; this has the character U+{:04X}", u32::from(c)));
+            format!(
+                "{}:{line}:{column}: {problem}{}",
+                source.name(),
+                note.unwrap_or_default()
+            )
         })
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use webcl_validator::hir::{ExprKind, ImageAccess, Tree, Type, TypeId, Types};
-use webcl_validator::{Diagnostic, Extension, Limits, Options, Source, validate};
+use webcl_validator::{Diagnostic, Extension, Limits, Options, Profile, Source, validate};
 
 use crate::differences::{self, Side};
 use crate::libclang::Clang;
@@ -20,6 +20,7 @@ const CORE: &str = "-cl-ext=-all,+cl_khr_byte_addressable_store,\
 pub struct Case {
     pub name: String,
     pub text: String,
+    pub profile: Profile,
     pub extensions: Vec<Extension>,
     pub defines: Vec<String>,
 }
@@ -34,6 +35,7 @@ pub struct Outcome {
 /// What many comparisons came to.
 #[derive(Default)]
 pub struct Tally {
+    pub profile: Profile,
     pub accepted: usize,
     pub refused: usize,
     pub types_compared: usize,
@@ -41,6 +43,12 @@ pub struct Tally {
     pub faults: Vec<String>,
     /// Inputs on which clang gives no verdict.
     pub crashes: Vec<String>,
+}
+
+/// All that a host can enable.
+pub fn extensions(profile: Profile) -> Vec<Extension> {
+    let all = Extension::ALL.iter().copied();
+    all.filter(|&it| profile.has_extension(it)).collect()
 }
 
 impl Case {
@@ -54,18 +62,24 @@ impl Case {
             "-ferror-limit=0",
             "-fno-spell-checking",
             "-nostdlibinc",
-            "-D__OPENCL_VERSION__=110",
             "-U__clang__",
             "-U__GNUC__",
         ];
         arguments.extend(fixed.map(String::from));
+        let version = match self.profile {
+            Profile::WebCl => ["-cl-std=CL1.1", "-D__OPENCL_VERSION__=110"],
+            _ => ["-cl-std=CL1.2", "-D__OPENCL_VERSION__=120"],
+        };
+        arguments.extend(version.map(String::from));
         arguments.extend(differences::clang_options().map(String::from));
         arguments.extend(self.defines.iter().map(|define| format!("-D{define}")));
         arguments
     }
 
     fn options(&self) -> Options {
-        let mut options = Options::new().limits(Limits::new().diagnostics(usize::MAX));
+        let mut options = Options::new()
+            .profile(self.profile)
+            .limits(Limits::new().diagnostics(usize::MAX));
         for &extension in &self.extensions {
             options = options.enable(extension);
         }
@@ -151,6 +165,13 @@ fn is_shown_early(written: &str, theirs: &str, ours: &[String]) -> bool {
 }
 
 impl Tally {
+    pub fn new(profile: Profile) -> Self {
+        Self {
+            profile,
+            ..Self::default()
+        }
+    }
+
     /// Records the verdicts on one program or line, which `what` shows if they differ.
     pub fn verdicts(&mut self, ours: &[Diagnostic], theirs: &[Error], what: impl Fn() -> String) {
         // Later errors may only follow from the first.
@@ -173,7 +194,7 @@ impl Tally {
     }
 
     fn record(&mut self, side: Side, reason: &str, what: impl Fn() -> String) {
-        match differences::find(side, reason, &what()) {
+        match differences::find(self.profile, side, reason, &what()) {
             Some(key) => *self.listed.entry(key).or_default() += 1,
             None => self.faults.push(format!("{side:?}: {reason}: {}", what())),
         }
@@ -235,8 +256,8 @@ fn spell(types: &Types, id: TypeId) -> String {
             let (size, align) = types.layout(id).map_or((0, 0), |l| (l.size, l.align));
             format!("record({size}, {align})")
         }
-        Type::Image2d(ImageAccess::ReadOnly) => "read_only image2d_t".to_owned(),
-        Type::Image2d(ImageAccess::WriteOnly) => "write_only image2d_t".to_owned(),
+        Type::Image(kind, ImageAccess::ReadOnly) => format!("read_only {}", kind.name()),
+        Type::Image(kind, ImageAccess::WriteOnly) => format!("write_only {}", kind.name()),
         Type::Sampler => "sampler_t".to_owned(),
         Type::Error => "an error".to_owned(),
     }

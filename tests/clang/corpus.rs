@@ -7,13 +7,17 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use fastrand::Rng;
-use webcl_validator::{Extension, Source};
+use webcl_validator::{Extension, Profile, Source};
 
-use crate::compare::{Case, Tally};
+use crate::compare::{Case, Tally, extensions};
 use crate::libclang::Clang;
 use crate::mutate;
 
-const CORPUS: [&str; 2] = ["testdata", "benches/overhead/kernels"];
+const CORPUS: [&str; 3] = [
+    "testdata",
+    "benches/overhead/kernels",
+    "judges/cases/opencl-1.2",
+];
 const MUTANTS_OF_EACH: usize = 40;
 
 pub fn scale() -> usize {
@@ -32,7 +36,7 @@ fn find_programs(directory: &Path, paths: &mut Vec<PathBuf>) {
 }
 
 /// Each program gets the macros of its `// options:` line, and the extensions that it enables.
-fn cases() -> Vec<Case> {
+fn cases(profile: Profile) -> Vec<Case> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut paths = Vec::new();
     match env::var_os("CLANG_CORPUS") {
@@ -57,7 +61,8 @@ fn cases() -> Vec<Case> {
         let is_used = |extension: &Extension| text.contains(extension.opencl_name());
         Case {
             name: path.display().to_string(),
-            extensions: Extension::ALL.iter().copied().filter(is_used).collect(),
+            extensions: extensions(profile).into_iter().filter(is_used).collect(),
+            profile,
             defines: defines.map(String::from).collect(),
             text,
         }
@@ -65,9 +70,9 @@ fn cases() -> Vec<Case> {
     paths.iter().map(case).collect()
 }
 
-fn compare_all(cases: impl IntoIterator<Item = Case>) {
+fn compare_all(profile: Profile, cases: impl IntoIterator<Item = Case>) {
     let clang = Clang::load().unwrap();
-    let mut tally = Tally::default();
+    let mut tally = Tally::new(profile);
     for case in cases {
         let outcome = case.run(&clang).expect(&case.name);
         tally.verdicts(&outcome.ours, &outcome.theirs, || case.name.clone());
@@ -79,30 +84,50 @@ fn compare_all(cases: impl IntoIterator<Item = Case>) {
 
 #[test]
 fn programs() {
-    compare_all(cases());
+    for &profile in Profile::ALL {
+        compare_all(profile, cases(profile));
+    }
 }
 
 #[test]
 fn snippets() {
-    let lines = include_str!("snippets.txt").lines();
-    let programs = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
-    compare_all(programs.map(|line| Case {
-        name: line.to_owned(),
-        text: line.to_owned(),
-        ..Case::default()
-    }));
+    for &profile in Profile::ALL {
+        let lines = include_str!("snippets.txt")
+            .lines()
+            .chain(include_str!("snippets-1.2.txt").lines());
+        let programs = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
+        compare_all(
+            profile,
+            programs.map(|line| Case {
+                profile,
+                name: line.to_owned(),
+                text: line.to_owned(),
+                ..Case::default()
+            }),
+        );
+    }
 }
 
 #[test]
 fn mutations() {
+    compare_mutations(Profile::WebCl, cases(Profile::WebCl), MUTANTS_OF_EACH);
+}
+
+#[test]
+fn mutations_in_opencl_1_2() {
+    let mut cases = cases(Profile::OpenCl12);
+    cases.retain(|case| case.text.contains("std CL1.2"));
+    compare_mutations(Profile::OpenCl12, cases, 3 * MUTANTS_OF_EACH);
+}
+
+fn compare_mutations(profile: Profile, mut cases: Vec<Case>, each: usize) {
     let clang = Clang::load().unwrap();
-    let mut cases = cases();
     cases.retain(|case| {
         let outcome = case.run(&clang).expect(&case.name);
         outcome.ours.is_empty() && outcome.theirs.is_empty() && outcome.types_compared > 0
     });
-    let each = MUTANTS_OF_EACH * scale();
-    let mut tally = Tally::default();
+    let each = each * scale();
+    let mut tally = Tally::new(profile);
     for case in &cases {
         // A seed of its own, so that adding a program does not change the others' mutations.
         let seed = case

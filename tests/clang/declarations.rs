@@ -3,17 +3,18 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use webcl_validator::{Extension, Limits, Options, Source, builtins, validate};
+use webcl_validator::{Extension, Limits, Options, Profile, Source, builtins, validate};
 
-use crate::compare::Case;
+use crate::compare::{Case, extensions};
 use crate::libclang::Clang;
 use crate::probes::{Probes, numbers};
 use crate::{differences, oracle};
 
-/// Names and prototypes, with both extensions on.
-fn clangs() -> Vec<(String, String)> {
+/// Names and prototypes, with every extension on.
+fn clangs(profile: Profile) -> Vec<(String, String)> {
     let case = Case {
-        extensions: Extension::ALL.to_vec(),
+        profile,
+        extensions: extensions(profile),
         ..Case::default()
     };
     let arguments = case.clang_arguments();
@@ -33,12 +34,18 @@ fn has_other_image(prototype: &str) -> bool {
 
 #[test]
 fn the_table_has_clangs_overloads_and_no_others() {
-    let list = builtins::declarations();
+    Profile::ALL.iter().copied().for_each(compare_overloads);
+}
+
+fn compare_overloads(profile: Profile) {
+    let list = builtins::declarations(profile);
     let ours: BTreeSet<String> = list.iter().cloned().collect();
     assert_eq!(ours.len(), list.len(), "an overload is in the table twice");
-    let theirs: BTreeSet<String> = clangs()
+    let theirs: BTreeSet<String> = clangs(profile)
         .into_iter()
-        .filter(|(name, text)| !name.starts_with("convert_") && !has_other_image(text))
+        .filter(|(name, text)| {
+            !name.starts_with("convert_") && (profile != Profile::WebCl || !has_other_image(text))
+        })
         .map(|(_, text)| text)
         .collect();
 
@@ -65,7 +72,10 @@ fn the_table_has_clangs_overloads_and_no_others() {
 /// Conversions are parsed, not listed, so each name that could be one is tried.
 #[test]
 fn the_conversions_are_clangs_and_no_others() {
-    let theirs: BTreeSet<String> = clangs().into_iter().map(|(_, text)| text).collect();
+    let theirs: BTreeSet<String> = clangs(Profile::WebCl)
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect();
     let mut calls = Vec::new();
     let mut unknown = BTreeSet::new();
     for target in numbers() {

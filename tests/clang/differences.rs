@@ -1,5 +1,7 @@
 //! The list of differences, read from the manual so that there is only one.
 
+use webcl_validator::Profile;
+
 const PAGE: &str = include_str!("../../docs/clang-differences.md");
 
 #[derive(Clone, Copy, Debug)]
@@ -23,21 +25,28 @@ fn keys(heading: &str) -> impl Iterator<Item = &'static str> + use<> {
 
 /// The entry for an error that only one side gives. In an entry, `...` stands for any text, and
 /// one of ours starts with the code.
-pub fn find(side: Side, reason: &str, input: &str) -> Option<&'static str> {
+pub fn find(profile: Profile, side: Side, reason: &str, input: &str) -> Option<&'static str> {
     let heading = match side {
         Side::WeRefuse => "Only we refuse",
         Side::ClangRefuses => "Only clang refuses",
         Side::Type => "Types",
     };
-    keys(heading).find(|key| match (key.strip_prefix("in "), side) {
-        (Some(fragment), _) => is_in(fragment, input),
-        (None, Side::WeRefuse) => {
-            let (code, words) = key.split_once(": ").unwrap_or((key, ""));
-            let message = reason.strip_prefix(&format!("[{code}]"));
-            message.is_some_and(|message| is_in(words, message))
-        }
-        (None, _) => is_in(key, reason),
-    })
+    let own = match (profile, side) {
+        (Profile::WebCl, Side::WeRefuse) => Some("Only WebCL refuses"),
+        (Profile::OpenCl12, Side::Type) => Some("Types in OpenCL C 1.2"),
+        _ => None,
+    };
+    keys(heading)
+        .chain(own.into_iter().flat_map(keys))
+        .find(|key| match (key.strip_prefix("in "), side) {
+            (Some(fragment), _) => is_in(fragment, input),
+            (None, Side::WeRefuse) => {
+                let (code, words) = key.split_once(": ").unwrap_or((key, ""));
+                let message = reason.strip_prefix(&format!("[{code}]"));
+                message.is_some_and(|message| is_in(words, message))
+            }
+            (None, _) => is_in(key, reason),
+        })
 }
 
 fn is_in(pattern: &str, text: &str) -> bool {

@@ -162,8 +162,11 @@ unsafe fn spell(ty: CXType) -> String {
             CXType_Half => "half",
             CXType_Float => "float",
             CXType_Double => "double",
-            CXType_OCLImage2dRO => "read_only image2d_t",
-            CXType_OCLImage2dWO => "write_only image2d_t",
+            CXType_OCLImage1dRO..=CXType_OCLImage3dWO => {
+                let words = take_string(clang_getTypeSpelling(ty));
+                let image = words.find("read_only").or(words.find("write_only"));
+                return words[image.unwrap_or(0)..].to_owned();
+            }
             CXType_OCLSampler => "sampler_t",
             CXType_Enum => {
                 return spell(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(ty)));

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use fastrand::Rng;
-use webcl_validator::{Extension, builtins};
+use webcl_validator::{Profile, builtins};
 
-use crate::compare::{Case, Tally};
+use crate::compare::{Case, Tally, extensions};
 use crate::corpus::scale;
 use crate::libclang::Clang;
 
@@ -67,6 +67,7 @@ pub fn numbers() -> impl Iterator<Item = String> {
 }
 
 pub struct Probes {
+    profile: Profile,
     rng: Rng,
     lines: BTreeSet<String>,
 }
@@ -74,6 +75,7 @@ pub struct Probes {
 impl Probes {
     fn new(seed: u64) -> Self {
         Self {
+            profile: Profile::WebCl,
             rng: Rng::with_seed(seed),
             lines: BTreeSet::new(),
         }
@@ -167,12 +169,13 @@ impl Probes {
     fn run(self) -> Tally {
         const BATCH: usize = 4000;
         let clang = Clang::load().unwrap();
-        let mut tally = Tally::default();
+        let mut tally = Tally::new(self.profile);
         let prelude = Self::prelude();
         let run = |lines: &[&str]| {
             let case = Case {
                 text: format!("{prelude}{}\n}}", lines.join("\n")),
-                extensions: Extension::ALL.to_vec(),
+                profile: self.profile,
+                extensions: extensions(self.profile),
                 ..Case::default()
             };
             case.run(&clang)
@@ -295,6 +298,23 @@ fn binary_and_conditional_operators() {
     probes.check();
 }
 
+/// They take floating-point operands from OpenCL C 1.2 on.
+#[test]
+fn logical_operators_in_opencl_1_2() {
+    let mut probes = Probes {
+        profile: Profile::OpenCl12,
+        ..Probes::new(5)
+    };
+    for _ in 0..2000 * scale() {
+        let left = probes.operand();
+        let (operator, right) = (probes.pick(&["&&", "||"]), probes.beside(&left));
+        probes.add(format!("{left} {operator} {right}"));
+        probes.add(format!("!({left})"));
+        probes.add(format!("popcount({left})"));
+    }
+    probes.check();
+}
+
 #[test]
 fn casts_literals_and_initialisers() {
     let mut probes = Probes::new(3);
@@ -325,7 +345,7 @@ fn casts_literals_and_initialisers() {
 #[test]
 fn calls_of_built_ins() {
     let mut probes = Probes::new(4);
-    let declarations = builtins::declarations();
+    let declarations = builtins::declarations(Profile::WebCl);
     let mut overloads: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for declaration in &declarations {
         let (head, params) = declaration.trim_end_matches(')').split_once('(').unwrap();

@@ -169,6 +169,10 @@ fn a_mistake_in_a_configuration_is_named_with_its_place() {
             "rules.no-effect = 'off'",
             "1:19: expected \"allow\", \"warn\" or \"deny\"",
         ),
+        (
+            "profile =\u{a0}\"CL1.2\"",
+            "1:10: missing opening quote, expected `\"`; this has the character U+00A0",
+        ),
         ("profile = 'CL3.0'", "1:11: unknown profile `CL3.0`"),
         (
             "extensions = 'KHR_fp64'",

@@ -1,8 +1,12 @@
 //! Builds OpenCL C on PoCL. Without that driver, the tests that call this fail.
 
+use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, Device};
+use opencl3::kernel::{ExecuteKernel, Kernel};
+use opencl3::memory::{Buffer, CL_MEM_COPY_HOST_PTR};
 use opencl3::program::Program;
+use webcl_validator::Profile;
 
 pub struct Pocl(Context);
 
@@ -24,8 +28,13 @@ impl Pocl {
     }
 
     /// The names of the kernels, sorted, or the build log.
-    pub fn build(&self, source: &str) -> Result<Vec<String>, String> {
-        let program = Program::create_and_build_from_source(&self.0, source, "-cl-std=CL1.1 -w")?;
+    pub fn build(&self, source: &str, profile: Profile) -> Result<Vec<String>, String> {
+        let options = if profile == Profile::WebCl {
+            "-cl-std=CL1.1 -w"
+        } else {
+            "-w"
+        };
+        let program = Program::create_and_build_from_source(&self.0, source, options)?;
         let names = program
             .kernel_names()
             .split(';')
@@ -33,5 +42,25 @@ impl Pocl {
         let mut names: Vec<_> = names.map(str::to_owned).collect();
         names.sort();
         Ok(names)
+    }
+
+    /// Runs one work-item of a rewritten kernel whose only parameter is a buffer.
+    pub fn run(&self, source: &str, entry: &str, bytes: &[u8]) {
+        let program = Program::create_and_build_from_source(&self.0, source, "-w").unwrap();
+        let kernel = Kernel::create(&program, entry).unwrap();
+        let queue = CommandQueue::create_default(&self.0, 0).unwrap();
+        // SAFETY: the driver only copies `bytes`, and the kernel is told the buffer's size.
+        unsafe {
+            let contents = bytes.as_ptr().cast_mut().cast();
+            let buffer =
+                Buffer::<u8>::create(&self.0, CL_MEM_COPY_HOST_PTR, bytes.len(), contents).unwrap();
+            ExecuteKernel::new(&kernel)
+                .set_arg(&buffer)
+                .set_arg(&(bytes.len() as u64))
+                .set_global_work_size(1)
+                .enqueue_nd_range(&queue)
+                .unwrap();
+            queue.finish().unwrap();
+        }
     }
 }

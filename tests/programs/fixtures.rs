@@ -99,7 +99,7 @@ fn output_builds_on_pocl() {
         let kernels = rewritten.manifest().kernels.iter();
         let mut entries: Vec<_> = kernels.map(|kernel| kernel.entry.clone()).collect();
         entries.sort();
-        match pocl.build(rewritten.source()) {
+        match pocl.build(rewritten.source(), sample.options.chosen_profile()) {
             Ok(names) => assert_eq!(names, entries, "{}", sample.name),
             Err(log) => panic!("{}: {log}\n{}", sample.name, rewritten.source()),
         }

@@ -1,10 +1,10 @@
 //! No input takes more than 1 MiB of stack, and each limit refuses by name, exactly at its edge.
 
 use webcl_rewriter::{Warnings, compile};
-use webcl_validator::{Code, Limits, Options, Source, validate};
+use webcl_validator::{Code, Limits, Options, Profile, Source, validate};
 
 use crate::invariants::check;
-use crate::shapes::{self, DEEP, DOUBLING, LONG, WRONG, each, kernel};
+use crate::shapes::{self, DEEP, DOUBLING, LONG, NATIVE, WRONG, each, kernel};
 
 /// Frames are several times as large without optimisation, so the promise is for release builds.
 const STACK_BYTES: usize = if cfg!(debug_assertions) {
@@ -178,6 +178,23 @@ fn what_kernels_share_is_not_repeated_for_each() {
     let helper = format!("void f(global int *a) {{ {} }}", "a[1] = 1;".repeat(400));
     let listed = rewritten(helper + &kernels(400, "f(a);")).accesses().len();
     assert_eq!(listed, 50_000);
+}
+
+#[test]
+fn what_opencl_1_2_adds_fits_the_stack_at_any_size() {
+    let options = Options::new().profile(Profile::OpenCl12).all_warnings(true);
+    for (name, make) in NATIVE {
+        for n in [8, 30, 60, 120, 250, 1500] {
+            let source = Source::new("shape.cl", make(n));
+            let verdict = on_small_stack(name, || check(&source, &options, &Default::default()));
+            let mut errors = verdict.diagnostics.iter().filter(|d| d.is_error());
+            let code = errors.next().map(|error| error.code());
+            assert!(
+                code.is_none_or(|code| n > 8 && is_limit(code)),
+                "{name}, {n}: {code:?}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod invariants;
 #[path = "../../src/libclang.rs"]
 mod libclang;
 mod limits;
+mod printing;
 mod properties;
 mod rules;
 mod samples;

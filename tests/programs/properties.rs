@@ -14,6 +14,7 @@ const FRAGMENTS: &str = "\
     int uint char long float half double bool void float4 int3 size_t image2d_t sampler_t \
     struct union enum typedef const volatile kernel global local constant private inline \
     if else for while do switch case default break continue return sizeof vec_step \
+    goto static extern printf event_t \
     barrier(CLK_LOCAL_MEM_FENCE) get_global_id(0) vload4 atomic_add __attribute__((packed)) \
     \n#define \n#if \n#else \n#endif \n#undef \n#line \n#pragma defined _Pragma __VA_ARGS__ \
     __LINE__ NULL a b é \u{a0} \x1b";

@@ -329,6 +329,80 @@ pub const LONG: &[Shape] = &[
     }),
 ];
 
+/// In OpenCL C 1.2. Each is accepted while `n` is small, and may meet a limit after that.
+pub const NATIVE: &[Shape] = &[
+    ("jumps forward", |n| {
+        kernel(
+            &(each(n, |i| format!("if (a[{i}]) goto l{i};\n"))
+                + &each(n, |i| format!("l{i}: a[x]++;\n"))),
+        )
+    }),
+    ("jumps backward", |n| {
+        kernel(
+            &(each(n, |i| format!("l{i}: a[x]++;\n"))
+                + &each(n, |i| format!("if (a[{i}]) goto l{i};\n"))),
+        )
+    }),
+    ("jumps to one label", |n| {
+        kernel(&("if (a[x++]) goto end;\n".repeat(n) + "end:;"))
+    }),
+    ("a jump into loops", |n| {
+        kernel(&format!(
+            "goto in; {}",
+            nest("while (a[x]) ", "in: a[x]--;", "", n)
+        ))
+    }),
+    ("jumps out of loops", |n| {
+        kernel(&(nest("while (a[x]) { if (x--) goto end; ", "", " a[1]++; }", n) + "end:;"))
+    }),
+    ("labels in loops", |n| {
+        kernel(
+            &(each(n, |i| {
+                format!("while (a[x]) {{ l{i}: if (a[1]) goto l0; if (a[2]) goto l{i};")
+            }) + &"}".repeat(n)),
+        )
+    }),
+    ("labels in switches", |n| {
+        kernel(
+            &(each(n, |i| {
+                format!("switch (a[x]) {{ case 1: l{i}: if (a[1]) goto l{i};")
+            }) + &"}".repeat(n)),
+        )
+    }),
+    ("jumps between barriers", |n| {
+        kernel(&each(n, |i| {
+            format!(
+                "l{i}: barrier(1); if (a[get_global_id(0)]) goto l{};\n",
+                i * 7 % n
+            )
+        }))
+    }),
+    ("blocks in parentheses", |n| {
+        kernel(&nest("({ ", "a[x] = 1;", " });", n))
+    }),
+    ("conversions", |n| {
+        kernel(&format!(
+            "printf(\"{}\"{});",
+            "%v4hlf%9s".repeat(n),
+            ", v, a".repeat(n)
+        ))
+    }),
+    ("one long string printed often", |n| {
+        format!("constant char s[] = \"{}\";\n", "a".repeat(n)) + &kernel(&"printf(s);".repeat(n))
+    }),
+    ("copies", |n| {
+        kernel(&format!(
+            "local int t[4]; {}",
+            "async_work_group_copy(t, a, x, 0);".repeat(n)
+        ))
+    }),
+    ("kernels that call kernels", |n| {
+        chain("kernel void k0(global int *a) {}", n, |i, j| {
+            format!("kernel void k{i}(global int *a) {{ local char t; t = *a; k{j}(a + t); }}")
+        })
+    }),
+];
+
 /// Each is refused at any `n`.
 pub const WRONG: &[Shape] = &[
     ("open parentheses", |n| value(&"(".repeat(n))),

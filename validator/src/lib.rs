@@ -1,4 +1,4 @@
-//! Checks OpenCL C 1.1 against the rules of WebCL.
+//! Checks OpenCL C against the rules of WebCL or, by another [`Profile`], of OpenCL C 1.2.
 //!
 //! The source is untrusted: any text ends in a verdict, within the [`Limits`]. This crate does no
 //! I/O, keeps no global state and needs no OpenCL.

@@ -28,7 +28,8 @@ impl Options {
         Self::default()
     }
 
-    /// Lets programs use an extension, and defines its macro. A program still needs its pragma.
+    /// Lets programs use an extension, and defines its macro. In WebCL a program still needs its
+    /// pragma, and an extension that the profile [does not have](Profile::has_extension) has no effect.
     #[must_use]
     pub fn enable(mut self, extension: Extension) -> Self {
         self.extensions.set(extension, true);
@@ -112,6 +113,18 @@ impl Options {
         self
     }
 
+    /// The extensions that are enabled, and that the profile has.
+    pub(crate) fn usable_extensions(&self) -> Extensions {
+        let mut usable = self.extensions;
+        for &extension in Extension::ALL
+            .iter()
+            .filter(|&&it| !self.profile.has_extension(it))
+        {
+            usable.set(extension, false);
+        }
+        usable
+    }
+
     /// What [`Options::profile`] has chosen.
     pub fn chosen_profile(&self) -> Profile {
         self.profile
@@ -123,7 +136,7 @@ impl Options {
     }
 }
 
-/// A WebCL extension that changes the language.
+/// An extension that changes the language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Extension {
@@ -131,17 +144,32 @@ pub enum Extension {
     Fp16,
     /// `KHR_fp64`: `double`.
     Fp64,
+    /// `atom_add`, `atom_sub`, `atom_inc`, `atom_dec`, `atom_xchg` and `atom_cmpxchg` on 64 bits. Not in WebCL.
+    Int64BaseAtomics,
+    /// `atom_min`, `atom_max`, `atom_and`, `atom_or` and `atom_xor` on 64 bits. Not in WebCL.
+    Int64ExtendedAtomics,
+    /// `write_only image3d_t`. Not in WebCL.
+    Image3dWrites,
 }
 
 impl Extension {
     /// Every extension.
-    pub const ALL: &'static [Extension] = &[Extension::Fp16, Extension::Fp64];
+    pub const ALL: &'static [Extension] = &[
+        Extension::Fp16,
+        Extension::Fp64,
+        Extension::Int64BaseAtomics,
+        Extension::Int64ExtendedAtomics,
+        Extension::Image3dWrites,
+    ];
 
     /// The name in WebCL, such as `KHR_fp16`.
     pub fn name(self) -> &'static str {
         match self {
             Extension::Fp16 => "KHR_fp16",
             Extension::Fp64 => "KHR_fp64",
+            Extension::Int64BaseAtomics => "KHR_int64_base_atomics",
+            Extension::Int64ExtendedAtomics => "KHR_int64_extended_atomics",
+            Extension::Image3dWrites => "KHR_3d_image_writes",
         }
     }
 
@@ -150,6 +178,9 @@ impl Extension {
         match self {
             Extension::Fp16 => "cl_khr_fp16",
             Extension::Fp64 => "cl_khr_fp64",
+            Extension::Int64BaseAtomics => "cl_khr_int64_base_atomics",
+            Extension::Int64ExtendedAtomics => "cl_khr_int64_extended_atomics",
+            Extension::Image3dWrites => "cl_khr_3d_image_writes",
         }
     }
 }
@@ -181,11 +212,16 @@ pub struct UnknownExtension(String);
 impl fmt::Display for UnknownExtension {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = crate::diagnostic::quote(&self.0);
-        let known: Vec<_> = Extension::ALL.iter().map(|e| e.name()).collect();
+        let names = |in_webcl| {
+            let all = Extension::ALL
+                .iter()
+                .filter(|&&it| Profile::WebCl.has_extension(it) == in_webcl);
+            all.map(|it| it.name()).collect::<Vec<_>>()
+        };
+        let (web, native) = (names(true).join(" and "), names(false).join(", "));
         write!(
             f,
-            "unknown extension {name}; there are {}",
-            known.join(" and ")
+            "unknown extension {name}; there are {web}, and in OpenCL C 1.2 {native}"
         )
     }
 }

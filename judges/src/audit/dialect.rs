@@ -15,7 +15,10 @@ const QUALIFIERS: [&str; 7] = [
     "read_only",
     "write_only",
 ];
-const DIRECTIVES: [&str; 4] = [
+const DIRECTIVES: [&str; 7] = [
+    "#ifdef POCL_DEVICE_ADDRESS_BITS",
+    "#define image1d_buffer_t image1d_t",
+    "#endif",
     "#pragma unroll",
     "#pragma clang loop ",
     "#pragma OPENCL ",
@@ -62,7 +65,8 @@ fn type_declarations() -> String {
     let vectors =
         scalars.flat_map(|scalar| [2, 3, 4, 8, 16].map(|lanes| format!("{scalar}{lanes}")));
     format!(
-        "typedef int uchar, ushort, uint, ulong, half, size_t, image2d_t, sampler_t, {};\n",
+        "typedef int uchar, ushort, uint, ulong, half, size_t, image1d_t, image1d_buffer_t, image1d_array_t, \
+         image2d_t, image2d_array_t, image3d_t, sampler_t, {};\n",
         vectors.collect::<Vec<_>>().join(", ")
     )
 }

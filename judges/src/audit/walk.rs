@@ -34,6 +34,8 @@ struct Auditor<'a> {
     flow: Flow<'a>,
     /// The length of each declared array, by name.
     arrays: HashMap<&'a str, u64>,
+    /// The parameters of the function in hand.
+    parameters: &'a str,
     group_limit: Option<GroupLimit>,
     /// The test directly above the expression being visited.
     guard: Option<&'a Expr>,
@@ -48,6 +50,7 @@ pub fn audit(source: &str, parsed: &Parsed, strict: bool) -> Audit {
         strict,
         flow: Flow::of(parsed),
         arrays: HashMap::new(),
+        parameters: "",
         group_limit: None,
         guard: None,
         audit: Audit::default(),
@@ -145,25 +148,64 @@ impl<'a> Auditor<'a> {
         Some(())
     }
 
-    fn rule_on_image(&mut self, span: Span, name: &str) {
+    fn rule_on_image(&mut self, span: Span, name: &str, args: &[Expr]) {
         let guard: String = self
             .conjuncts()
             .iter()
             .map(|test| self.parsed.text(test.span))
             .collect();
-        let queries = [
-            "get_image_channel_data_type",
-            "get_image_width",
-            "get_image_height",
-        ];
-        let needed = &queries[..if name.starts_with("write") { 3 } else { 1 }];
-        if needed.iter().all(|query| guard.contains(query)) {
+        let image = args
+            .first()
+            .map_or("", |arg| self.parsed.text(arg.span).trim());
+        let words: Vec<&str> = self
+            .parameters
+            .split([' ', ',', '(', ')'])
+            .filter(|word| !word.is_empty())
+            .collect();
+        let extents: &[&str] = match words
+            .windows(2)
+            .find(|pair| pair[1] == image)
+            .map(|pair| pair[0])
+        {
+            // The sampler keeps a read inside.
+            _ if name.starts_with("read") && args.len() == 3 => &[],
+            Some("image1d_t" | "image1d_buffer_t") => &["width"],
+            Some("image1d_array_t") => &["width", "array_size"],
+            Some("image2d_array_t") => &["width", "height", "array_size"],
+            Some("image3d_t") => &["width", "height", "depth"],
+            _ => &["width", "height"],
+        };
+        let mut needed = extents.iter().chain(&["channel_data_type"]);
+        if needed.all(|query| guard.contains(&format!("get_image_{query}"))) {
             self.audit.guarded += 1;
         } else if self.is_recorded(span) && !self.strict {
             self.audit.recorded += 1;
         } else {
             self.object(span, "an image access that is neither guarded nor proven");
         }
+    }
+
+    /// Whether the format is a literal with one conversion of a number for each argument.
+    fn prints_only_numbers(&self, args: &[Expr]) -> bool {
+        let Some(format) = args
+            .first()
+            .filter(|it| matches!(it.node, Expression::StringLiteral(_)))
+        else {
+            return false;
+        };
+        let format = self
+            .parsed
+            .text(format.span)
+            .replace("%%", "")
+            .replace("\\043", "#");
+        let letters = format
+            .split('%')
+            .skip(1)
+            .map(|rest| rest.chars().find(|&c| !"-+ #.0123456789l".contains(c)));
+        letters.clone().count() + 1 == args.len()
+            && letters
+                .clone()
+                .all(|letter| letter.is_some_and(|it| "diouxXcfFeEgGaA".contains(it)))
     }
 
     fn rule_on_call(&mut self, span: Span, name: &str, args: &'a [Expr]) {
@@ -188,7 +230,9 @@ impl<'a> Auditor<'a> {
         } else if SECOND_RESULTS.contains(&name) && !args.last().is_some_and(is_register) {
             self.rule_on(span, address(last));
         } else if name.starts_with("read_image") || name.starts_with("write_image") {
-            self.rule_on_image(span, name);
+            self.rule_on_image(span, name, args);
+        } else if name == "printf" && !self.prints_only_numbers(args) {
+            self.object(span, "a `printf` that may follow a pointer");
         }
     }
 
@@ -228,6 +272,7 @@ impl<'a> Visit<'a> for Auditor<'a> {
     fn visit_function_definition(&mut self, function: &'a FunctionDefinition, _: &'a Span) {
         if !TRUSTED.contains(&name_of(&function.declarator.node)) {
             self.group_limit = None;
+            self.parameters = self.parsed.text(function.declarator.span);
             let outer = self.arrays.clone();
             let Statement::Compound(items) = &function.statement.node else {
                 return;

@@ -9,6 +9,16 @@ mod write;
 use crate::scalar::Scalar;
 pub(crate) use write::show;
 
+/// The word for each kind of image, with its number of coordinates, in the order in which OpenCL numbers them.
+pub const IMAGE_KINDS: [(&str, usize); 6] = [
+    ("image", 2),
+    ("image3d", 3),
+    ("image2d_array", 3),
+    ("image1d", 1),
+    ("image1d_array", 2),
+    ("image1d_buffer", 1),
+];
+
 /// Bytes, where `None` stands for one that the promises leave unspecified.
 pub type Pattern = Vec<Option<u8>>;
 
@@ -26,6 +36,8 @@ pub struct Case {
 /// Options for the validator and the rewriter.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
+    /// The language, if not WebCL.
+    pub profile: Option<String>,
     /// Extensions that the host enables. A device without one of them passes the case over.
     pub extensions: Vec<String>,
     /// Macros that the host defines, as `NAME` or `NAME=VALUE`.
@@ -115,8 +127,10 @@ pub enum Arg {
     Image {
         /// The channel type, as OpenCL names it, without `CL_`.
         channel: String,
-        /// Width and height.
-        size: [usize; 2],
+        /// One of [`IMAGE_KINDS`].
+        kind: &'static str,
+        /// Its extent along each coordinate, and 1 along the rest.
+        size: [usize; 3],
         /// The pixels, row by row.
         contents: Contents,
     },

@@ -1,6 +1,6 @@
 //! Reads the text form of a case.
 
-use super::{Arg, Case, Contents, Launch, Original, Pattern};
+use super::{Arg, Case, Contents, IMAGE_KINDS, Launch, Original, Pattern};
 use crate::scalar::Scalar;
 use std::str::FromStr;
 
@@ -26,6 +26,7 @@ impl FromStr for Case {
 impl Case {
     fn apply(&mut self, words: &[&str]) -> Result<(), String> {
         match words {
+            ["std", name] => self.settings.profile = Some(name.to_string()),
             ["enable", name] => self.settings.extensions.push(name.to_string()),
             ["define", definition] => self.settings.defines.push(definition.to_string()),
             ["kernel", name] => self.settings.kernel = Some(name.to_string()),
@@ -88,13 +89,19 @@ fn argument(words: &[&str], earlier: &[Arg]) -> Result<Arg, String> {
         ["sampler", coordinates, address, filter] => {
             Arg::Sampler([coordinates, address, filter].map(|word| word.to_string()))
         }
-        ["image", channel, size, element, values @ ..] => Arg::Image {
-            channel: channel.to_string(),
-            size: extents(size)?
-                .try_into()
-                .map_err(|_| "an image has two dimensions")?,
-            contents: contents(element, values)?,
-        },
+        [word, channel, size, element, values @ ..]
+            if let Some(&(kind, axes)) = IMAGE_KINDS.iter().find(|it| it.0 == *word) =>
+        {
+            Arg::Image {
+                channel: channel.to_string(),
+                kind,
+                size: [extents(size)?, vec![1; 3 - axes]]
+                    .concat()
+                    .try_into()
+                    .map_err(|_| format!("an {kind} has {axes} dimensions"))?,
+                contents: contents(element, values)?,
+            }
+        }
         [element, values @ ..] if element.ends_with("[]") => {
             Arg::Buffer(contents(element, values)?)
         }

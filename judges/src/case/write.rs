@@ -1,12 +1,15 @@
 //! Writes the text form of a case.
 
-use super::{Arg, Case, Contents, Form, Launch, Original, Pattern};
+use super::{Arg, Case, Contents, Form, IMAGE_KINDS, Launch, Original, Pattern};
 use crate::scalar::Scalar;
 use std::fmt::{Display, Formatter, Result};
 
 impl Display for Case {
     fn fmt(&self, out: &mut Formatter) -> Result {
         writeln!(out, "{}", self.source)?;
+        if let Some(name) = &self.settings.profile {
+            writeln!(out, "//: std {name}")?;
+        }
         for extension in &self.settings.extensions {
             writeln!(out, "//: enable {extension}")?;
         }
@@ -79,10 +82,19 @@ impl Display for Arg {
             Arg::Local(bytes) => write!(out, "local {bytes}"),
             Arg::Image {
                 channel,
+                kind,
                 size,
                 contents,
             } => {
-                write!(out, "image {channel} {} {contents}", extents(size))
+                let axes = IMAGE_KINDS
+                    .iter()
+                    .find(|it| it.0 == *kind)
+                    .map_or(3, |it| it.1);
+                write!(
+                    out,
+                    "{kind} {channel} {} {contents}",
+                    extents(&size[..axes])
+                )
             }
             Arg::Sampler(words) => write!(out, "sampler {}", words.join(" ")),
         }

@@ -5,6 +5,7 @@
 //! program is short and gets its variety from many launches, nearly always of one group size.
 
 mod barriers;
+mod native;
 mod objects;
 mod ordinary;
 mod ranges;
@@ -30,6 +31,8 @@ pub enum Family {
     Tiles,
     /// Reductions, scans, stencils, products, histograms and searches, as people write them.
     Ordinary,
+    /// `goto`, struct arguments and asynchronous copies, in OpenCL C 1.2. It is not among those mixed.
+    Native,
 }
 
 impl Family {
@@ -54,6 +57,7 @@ pub fn generate(seed: u64, number: u64, family: Family) -> Case {
             Family::Barriers => barriers::program(&mut dice),
             Family::Tiles => tiles::program(&mut dice),
             Family::Ordinary => ordinary::program(&mut dice),
+            Family::Native => native::program(&mut dice),
         };
         let source = with_pragmas(source);
         let predictions = predict(&parsed(&source), &launches);
@@ -63,7 +67,14 @@ pub fn generate(seed: u64, number: u64, family: Family) -> Case {
         // A budget is just enough for some launch, or one short.
         let [least, most] = predictions[dice.below(predictions.len())].iterations;
         let budget = dice.pick(&[1 << 20, most, most, least.saturating_sub(1)]);
+        // Jumps and copies become loops, whose rounds count too.
+        let budget = if family == Family::Native {
+            1 << 20
+        } else {
+            budget
+        };
         let settings = Settings {
+            profile: (family == Family::Native).then(|| "CL1.2".into()),
             extensions: Vec::from_iter(source.starts_with(DOUBLES).then(|| "KHR_fp64".into())),
             report_faults: dice.percent(10),
             loop_budget: dice.percent(15).then_some(budget.max(1)),

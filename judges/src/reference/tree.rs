@@ -42,9 +42,29 @@ pub enum Stmt {
     Switch(Expr, Vec<usize>, Vec<Stmt>),
     /// A `case`, or `default`.
     Label(Option<i128>),
+    /// `name:`, and a jump to one.
+    Named(String),
+    Goto(String),
     Break,
     Continue,
     Return(Option<Expr>),
+}
+
+impl Stmt {
+    /// Whether a label for which `test` holds is in it.
+    pub fn has_label(&self, test: &impl Fn(&str) -> bool) -> bool {
+        match self {
+            Stmt::Named(name) => test(name),
+            Stmt::Block(_, body) | Stmt::Switch(_, _, body) => {
+                body.iter().any(|it| it.has_label(test))
+            }
+            Stmt::If(_, then, otherwise) => {
+                then.has_label(test) || otherwise.iter().any(|it| it.has_label(test))
+            }
+            Stmt::Loop { body, .. } => body.has_label(test),
+            _ => false,
+        }
+    }
 }
 
 pub struct Expr {

@@ -4,7 +4,7 @@
 //! since it checks accesses against the parent of a sub-buffer.
 
 use super::Target;
-use crate::case::{Arg, Launch};
+use crate::case::{Arg, IMAGE_KINDS, Launch};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
@@ -209,9 +209,10 @@ impl Host {
             },
             Arg::Image {
                 channel,
+                kind,
                 size,
                 contents,
-            } => Resource::Image(self.image(channel, *size, &contents.before)?),
+            } => Resource::Image(self.image(channel, kind, *size, &contents.before)?),
             Arg::Sampler([coordinates, address, filter]) => {
                 let addresses = "ADDRESS_NONE ADDRESS_CLAMP_TO_EDGE ADDRESS_CLAMP ADDRESS_REPEAT ADDRESS_MIRRORED_REPEAT";
                 let normalized = numbered(
@@ -232,15 +233,21 @@ impl Host {
         })
     }
 
-    fn image(&self, channel: &str, [width, height]: [usize; 2], pixels: &[u8]) -> Result<Image> {
+    fn image(
+        &self,
+        channel: &str,
+        kind: &str,
+        [width, height, depth]: [usize; 3],
+        pixels: &[u8],
+    ) -> Result<Image> {
         let channel_bytes = match channel {
             _ if channel.ends_with('8') => 1,
             _ if channel.ends_with("16") || channel == "HALF_FLOAT" => 2,
             _ => 4,
         };
-        if pixels.len() != width * height * 4 * channel_bytes {
+        if pixels.len() != width * height * depth * 4 * channel_bytes {
             return Err(format!(
-                "{} bytes do not fill a {width}x{height} RGBA image of {channel}",
+                "{} bytes do not fill a {width}x{height}x{depth} RGBA image of {channel}",
                 pixels.len()
             )
             .into());
@@ -249,26 +256,39 @@ impl Host {
             image_channel_order: memory::CL_RGBA,
             image_channel_data_type: channel_type(channel)?,
         };
+        let position = IMAGE_KINDS.iter().position(|it| it.0 == kind).unwrap_or(0);
+        // The image holds on to it.
+        let buffer = (kind == "image1d_buffer")
+            .then(|| self.filled(pixels.to_vec()))
+            .transpose()?;
+        let (flags, pixels) = match buffer {
+            Some(_) => (memory::CL_MEM_READ_WRITE, null()),
+            None => (FILLED, pixels.as_ptr()),
+        };
         let description = cl_image_desc {
-            image_type: memory::CL_MEM_OBJECT_IMAGE2D,
+            image_type: memory::CL_MEM_OBJECT_IMAGE2D + position as u32,
             image_width: width,
             image_height: height,
-            image_depth: 1,
-            image_array_size: 1,
+            image_depth: depth,
+            image_array_size: if kind == "image1d_array" {
+                height
+            } else {
+                depth
+            },
             image_row_pitch: 0,
             image_slice_pitch: 0,
             num_mip_levels: 0,
             num_samples: 0,
-            buffer: null_mut(),
+            buffer: buffer.as_ref().map_or(null_mut(), ClMem::get),
         };
         // SAFETY: `pixels` has the image's size, and the driver only copies it.
         Ok(unsafe {
             Image::create(
                 &self.context,
-                FILLED,
+                flags,
                 &format,
                 &description,
-                pixels.as_ptr().cast_mut().cast(),
+                pixels.cast_mut().cast(),
             )
         }?)
     }
@@ -388,7 +408,7 @@ impl Host {
             }
             (Arg::Image { size, contents, .. }, Resource::Image(image)) => {
                 let mut pixels = vec![0u8; contents.before.len()];
-                let (origin, region) = ([0; 3], [size[0], size[1], 1]);
+                let (origin, region) = ([0; 3], *size);
                 let target = pixels.as_mut_ptr().cast();
                 // SAFETY: the read blocks, and `pixels` is as long as what the image was made from.
                 unsafe {

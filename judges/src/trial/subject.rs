@@ -19,6 +19,9 @@ pub fn rewrite_with(source: &[u8], settings: &Settings, prove: bool) -> Result<R
 /// The same, for a host whose device has the driver `own`.
 fn rewrite_for(own: Driver, source: &[u8], settings: &Settings, prove: bool) -> Result<Rewritten> {
     let mut options = webcl_validator::Options::new();
+    if let Some(name) = &settings.profile {
+        options = options.profile(name.parse()?);
+    }
     for definition in &settings.defines {
         let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
         options = options.define(name, value);

@@ -16,8 +16,10 @@ use tempfile::TempDir;
 const OCLGRIND: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
 /// Calls that Oclgrind 21.10 cannot check for uninitialised values: it takes what an image query
 /// returns for one, and aborts on a second result in private memory.
-const BEYOND_OCLGRIND: [&str; 7] = [
+const BEYOND_OCLGRIND: [&str; 9] = [
     "image2d_t",
+    "read_image",
+    "write_image",
     "fract",
     "frexp",
     "lgamma_r",

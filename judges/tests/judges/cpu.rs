@@ -33,6 +33,13 @@ fn fault_reports_and_loop_budgets() {
     hold("", &files("cases/options"));
 }
 
+#[test]
+fn opencl_1_2() {
+    hold("", &files("cases/opencl-1.2"));
+    let [checked, variants, ..] = passes("--family native --count 8", &[]);
+    assert!(checked > 0 && variants > 0);
+}
+
 /// Without barriers and local memory, this form is the shim's.
 #[test]
 fn the_form_for_a_host_that_names_its_driver() {

@@ -11,6 +11,18 @@ fn draw_no_report_from_oclgrind() {
 }
 
 #[test]
+fn in_opencl_1_2_pass_oclgrind_and_the_audit() {
+    let [checked, _, same, reported] =
+        passes("--oclgrind --family native --seed 2 --count 24", &[]);
+    assert!(checked >= 24 && same + reported > 0);
+    assert!(
+        crate::judge("--audit --family native --count 8 --form all", &[])
+            .status
+            .success()
+    );
+}
+
+#[test]
 fn depend_on_the_seed_alone_and_survive_printing() {
     for number in 0..10 {
         let case = generate(7, number, Family::of(number));

@@ -24,10 +24,17 @@ fn files(directory: impl AsRef<Path>) -> Vec<PathBuf> {
 }
 
 fn written_cases() -> Vec<PathBuf> {
-    ["promises", "traps", "faults", "drivers", "options"]
-        .iter()
-        .flat_map(|kind| files(format!("cases/{kind}")))
-        .collect()
+    [
+        "promises",
+        "traps",
+        "faults",
+        "drivers",
+        "options",
+        "opencl-1.2",
+    ]
+    .iter()
+    .flat_map(|kind| files(format!("cases/{kind}")))
+    .collect()
 }
 
 fn judge(arguments: &str, files: &[PathBuf]) -> Output {

@@ -260,6 +260,7 @@ impl Analysis<'_> {
             Stmt::Access(access) => {
                 varies |= access.operation.writes() || !self.is_steady(access.base)
             }
+            Stmt::Print(_) => varies = true,
             Stmt::Image(_) => varies |= !self.trust_memory,
             _ => {}
         }

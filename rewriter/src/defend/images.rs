@@ -1,6 +1,6 @@
 //! Keeps image accesses inside their image.
 //!
-//! OpenCL leaves undefined a write outside the image, an access whose type does not suit the
+//! OpenCL leaves undefined a write, or a read without a sampler, outside the image, an access whose type does not suit the
 //! image's channels (drivers then step by the wrong pixel size), and a read at NaN or infinity.
 //! Samplers are dealt with in lowering, and for arguments by the manifest.
 
@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::bounds::report;
 use crate::ir::{
-    BinaryOp, CheckKind, ExprId, ExprKind, Guard, ImageFunction, ImageOp, ImageOpKind, LogicalOp,
-    Module, Pure, Stmt, Support, Ty, walk,
+    BinaryOp, CheckKind, ExprId, ExprKind, Guard, ImageFunction, ImageKind, ImageOp, ImageOpKind,
+    LogicalOp, Module, Operands, Pure, Stmt, Support, Ty, image_extents, walk,
 };
 use crate::options::Options;
 
@@ -18,8 +18,8 @@ pub(super) fn run(module: &mut Module, options: &Options) {
         walk::each_mut(body, &mut |stmt| {
             if let Stmt::Image(op) = stmt {
                 guard(module, op);
-                let no_tag = module.ulong(0);
-                op.report = report(module, no_tag, options);
+                let tag = third_axis(module, op);
+                op.report = report(module, tag, options);
             }
         });
     });
@@ -41,19 +41,10 @@ fn guard(m: &mut Module, op: &mut ImageOp) {
         condition: suits,
     });
     let ty = m.ty(op.coordinates);
-    match op.kind {
-        ImageOpKind::Read { .. } if ty.is_float() => {
-            let dimensions = m.call(Ty::INT.with_lanes(2), Pure::get_image_dim, &[op.image]);
-            op.coordinates =
-                m.support(ty, Support::LimitCoordinates, &[op.coordinates, dimensions]);
-        }
-        ImageOpKind::Read { .. } => {}
-        ImageOpKind::Write(_) => {
-            for (lane, extent) in [(0, Pure::get_image_width), (1, Pure::get_image_height)] {
-                let (position, extent) = (
-                    m.lane(op.coordinates, lane),
-                    m.call(Ty::INT, extent, &[op.image]),
-                );
+    match (op.kind, op.shape) {
+        (ImageOpKind::Write(_) | ImageOpKind::Read { sampler: None, .. }, _) => {
+            for axis in 0..op.kind.tested_axes(op.shape) {
+                let (position, extent) = along(m, op, axis);
                 let (position, extent) = (m.cast(Ty::UINT, position), m.cast(Ty::UINT, extent));
                 let condition = m.binary(BinaryOp::Lt, position, extent);
                 op.guards.push(Guard {
@@ -62,7 +53,79 @@ fn guard(m: &mut Module, op: &mut ImageOp) {
                 });
             }
         }
+        (_, ImageKind::D2) if ty.is_float() => {
+            let dimensions = m.call(Ty::INT.with_lanes(2), Pure::get_image_dim, &[op.image]);
+            op.coordinates =
+                m.support(ty, Support::LimitCoordinates, &[op.coordinates, dimensions]);
+        }
+        (_, ImageKind::D2) => {}
+        _ => {
+            let mut lanes: Operands = (0..image_extents(op.shape).len())
+                .map(|axis| limited(m, op, axis))
+                .collect();
+            lanes.resize(ty.lanes().into(), m.zero(ty.with_lanes(1)));
+            op.coordinates = if ty.lanes() == 1 {
+                lanes[0]
+            } else {
+                m.expr(ty, ExprKind::Vector(lanes))
+            };
+        }
     }
+}
+
+/// One coordinate, and the image's extent there as an `int`.
+fn along(m: &mut Module, op: &ImageOp, axis: usize) -> (ExprId, ExprId) {
+    let (position, function) = (
+        m.lane(op.coordinates, axis as u8),
+        image_extents(op.shape)[axis],
+    );
+    let ty = if function == Pure::get_image_array_size {
+        Ty::ULONG
+    } else {
+        Ty::INT
+    };
+    let extent = m.call(ty, function, &[op.image]);
+    (position, m.cast(Ty::INT, extent))
+}
+
+/// One coordinate of a read with a sampler, made finite. No sampler governs the layer of an array,
+/// which is clamped here so that it does not rest on the driver.
+fn limited(m: &mut Module, op: &ImageOp, axis: usize) -> ExprId {
+    let (position, extent) = along(m, op, axis);
+    let ty = m.ty(position);
+    if image_extents(op.shape)[axis] == Pure::get_image_array_size {
+        let [least, greatest] = if ty.is_float() {
+            [Pure::fmin, Pure::fmax]
+        } else {
+            [Pure::min, Pure::max]
+        };
+        let last = m.with(extent, BinaryOp::Sub, 1);
+        let (first, last) = (m.zero(ty), m.cast(ty, last));
+        let raised = m.call(ty, greatest, &[position, first]);
+        m.call(ty, least, &[raised, last])
+    } else if ty.is_float() {
+        let pair = [
+            m.splat(ty.with_lanes(2), position),
+            m.splat(Ty::INT.with_lanes(2), extent),
+        ];
+        let pair = m.support(ty.with_lanes(2), Support::LimitCoordinates, &pair);
+        m.lane(pair, 0)
+    } else {
+        position
+    }
+}
+
+/// What a report holds in place of a tag: a third coordinate that is tested, and above it its extent.
+fn third_axis(m: &mut Module, op: &ImageOp) -> ExprId {
+    if op.kind.tested_axes(op.shape) < 3 {
+        return m.ulong(0);
+    }
+    let (position, extent) = along(m, op, 2);
+    let pair = m.expr(
+        Ty::INT.with_lanes(2),
+        ExprKind::Vector(Operands::from_slice(&[position, extent])),
+    );
+    m.expr(Ty::ULONG, ExprKind::Reinterpret(pair))
 }
 
 /// Whether a channel type is one of these [`INTEGER_CHANNELS`](crate::ir::INTEGER_CHANNELS).

@@ -63,7 +63,10 @@ impl Meter<'_> {
                 Stmt::Call(call) => self.functions[call.callee.index()],
                 _ => Effort::default(),
             };
-            own.operations += u64::from(matches!(stmt, Stmt::Unguarded(_) | Stmt::Image(_)));
+            own.operations += u64::from(matches!(
+                stmt,
+                Stmt::Unguarded(_) | Stmt::Image(_) | Stmt::Print(_)
+            ));
             own.branches += stmt.blocks().iter().filter(|it| !it.is_empty()).count() as u64;
             // It may become a nest of three loops.
             own.branches += 3 * u64::from(matches!(stmt, Stmt::Barrier { .. }));

@@ -56,7 +56,10 @@ pub(super) fn run(module: &mut Module, options: &Options) {
 fn stops_vectorising(stmt: &Stmt) -> bool {
     match stmt {
         Stmt::Access(it) => it.operation.volatile,
-        _ => matches!(stmt, Stmt::Loop(_) | Stmt::Call(_) | Stmt::Image(_)),
+        _ => matches!(
+            stmt,
+            Stmt::Loop(_) | Stmt::Call(_) | Stmt::Image(_) | Stmt::Print(_)
+        ),
     }
 }
 

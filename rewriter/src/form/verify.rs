@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::driver::{Driver, Workaround};
 use crate::ir::{
-    Access, BinaryOp, CheckId, CheckKind, ExprId, ExprKind, Guard, Hazard, ImageOpKind, Module,
-    Pure, RegId, Span, Stmt, Support, Ty, walk,
+    Access, BinaryOp, CheckId, CheckKind, ExprId, ExprKind, Guard, Hazard, Module, Pure, RegId,
+    Span, Stmt, Support, Ty, walk,
 };
 use crate::refusal::{Refusal, Result};
 
@@ -66,7 +66,7 @@ impl Verifier<'_> {
             Stmt::Access(access) if !self.is_aligned(access) => Some("a misaligned access"),
             Stmt::Image(op) => {
                 let count = |kind| self.count(&op.guards, &op.proofs, kind);
-                let axes = 2 * usize::from(matches!(op.kind, ImageOpKind::Write(_)));
+                let axes = op.kind.tested_axes(op.shape);
                 (count(CheckKind::ChannelType) != 1 || count(CheckKind::Pixel) != axes)
                     .then_some("an image without its guards")
             }

@@ -1,6 +1,6 @@
 //! The built-in functions, by what they do. A name that is not here is refused.
 
-use super::Rounding;
+use super::{ImageKind, Rounding};
 
 /// An enum whose variants are spelt as the functions are.
 macro_rules! functions {
@@ -46,12 +46,17 @@ pub(crate) enum Builtin {
     Barrier,
     Fence(Fence),
     Prefetch,
+    /// An asynchronous copy, and the wait for it.
+    Copy,
+    Wait,
 }
 
 impl Builtin {
     pub fn parse(name: &str) -> Option<Self> {
         match name {
             "barrier" => Some(Self::Barrier),
+            "async_work_group_copy" | "async_work_group_strided_copy" => Some(Self::Copy),
+            "wait_group_events" => Some(Self::Wait),
             "prefetch" => Some(Self::Prefetch),
             // `atom_add` is the same function as `atomic_add`, which needs no pragma.
             _ if let Some(operation) = name.strip_prefix("atom_") => {
@@ -118,7 +123,7 @@ functions! {
     /// A function without effects. Its result is uniform if its arguments are.
     Pure {
         None:
-            get_work_dim get_image_width get_image_height get_image_dim
+            get_work_dim get_image_width get_image_height get_image_depth get_image_array_size get_image_dim
             get_image_channel_data_type get_image_channel_order
             any all upsample fabs fmin fmax min max clamp mad fma mix step smoothstep sign copysign
             select bitselect shuffle shuffle2 dot cross degrees radians signbit sqrt rsqrt
@@ -135,7 +140,7 @@ functions! {
             half_cos half_exp half_exp2 half_exp10 half_log half_log2 half_log10 half_powr
             half_sin half_tan native_cos native_exp native_exp2 native_exp10 native_log
             native_log2 native_log10 native_powr native_sin native_tan
-            clz add_sat sub_sat mad_sat hadd rhadd mul_hi rotate;
+            clz popcount add_sat sub_sat mad_sat hadd rhadd mul_hi rotate;
         Overflow: abs abs_diff;
         Precondition: mul24 mad24 mad_hi;
     }
@@ -161,6 +166,18 @@ functions! {
     ImageFunction {
         read_imagef read_imageh read_imagei read_imageui
         write_imagef write_imageh write_imagei write_imageui
+    }
+}
+
+/// The functions that give how far each coordinate of an image runs.
+pub(crate) fn image_extents(kind: ImageKind) -> &'static [Pure] {
+    use Pure::{get_image_array_size, get_image_depth, get_image_height, get_image_width};
+    match kind {
+        ImageKind::D1 | ImageKind::D1Buffer => &[get_image_width],
+        ImageKind::D1Array => &[get_image_width, get_image_array_size],
+        ImageKind::D2 => &[get_image_width, get_image_height],
+        ImageKind::D2Array => &[get_image_width, get_image_height, get_image_array_size],
+        ImageKind::D3 => &[get_image_width, get_image_height, get_image_depth],
     }
 }
 
@@ -251,7 +268,9 @@ mod tests {
 
     #[test]
     fn every_function_of_the_validator_is_known_and_no_other() {
-        for declaration in webcl_validator::builtins::declarations() {
+        for declaration in
+            webcl_validator::builtins::declarations(webcl_validator::Profile::OpenCl12)
+        {
             let name = declaration.split(['(', ' ']).nth(1).unwrap();
             assert!(Builtin::parse(name).is_some(), "{declaration}");
         }

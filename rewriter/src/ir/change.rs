@@ -61,11 +61,14 @@ impl Stmt {
             }
             Self::Image(op) => {
                 all(&mut op.guards.iter_mut().map(|guard| &mut guard.condition));
-                let (ImageOpKind::Read { sampler: last, .. } | ImageOpKind::Write(last)) =
-                    &mut op.kind;
-                all(&mut [&mut op.image, &mut op.coordinates, last].into_iter());
+                let last = match &mut op.kind {
+                    ImageOpKind::Read { sampler, .. } => sampler.as_mut(),
+                    ImageOpKind::Write(value) => Some(value),
+                };
+                all(&mut [&mut op.image, &mut op.coordinates].into_iter().chain(last));
                 all(&mut reported(&mut op.report));
             }
+            Self::Print(it) => all(&mut it.args.iter_mut()),
             Self::Call(call) => all(&mut call.args.iter_mut()),
             Self::If(it) => visit(&mut it.condition),
             Self::Loop(it) => all(&mut it.condition.iter_mut()),
@@ -105,6 +108,7 @@ impl Stmt {
                     visit(result);
                 }
             }
+            Self::Print(it) => visit(&mut it.result),
             Self::Call(call) => call.results.iter_mut().for_each(visit),
             Self::Declare(_)
             | Self::Zero(_)

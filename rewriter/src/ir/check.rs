@@ -56,6 +56,8 @@ pub(crate) enum SiteKind {
     },
     Image {
         writes: bool,
+        /// How many coordinates are tested.
+        axes: usize,
     },
     Loop,
 }

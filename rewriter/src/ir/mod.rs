@@ -24,8 +24,8 @@ pub(crate) use check::*;
 pub(crate) use expr::*;
 pub(crate) use stmt::*;
 pub(crate) use webcl_validator::hir::{
-    Addressing, Arena, BinaryOp, Id, ImageAccess, LogicalOp, Rounding, Sampler, Scalar, Space,
-    Span, UnaryOp,
+    Addressing, Arena, BinaryOp, Id, ImageAccess, ImageKind, LogicalOp, Rounding, Sampler, Scalar,
+    Space, Span, UnaryOp,
 };
 
 pub(crate) type RegId = Id<Reg>;
@@ -68,6 +68,7 @@ pub(crate) enum Ty {
     /// The start of an object, or null.
     Base(Space),
     Image {
+        kind: ImageKind,
         writes: bool,
     },
     Sampler,
@@ -293,7 +294,7 @@ pub(crate) struct GroupLoops {
 
 #[derive(Clone, Debug)]
 pub(crate) enum KernelParam {
-    /// A scalar, vector, image or sampler.
+    /// A scalar, vector, struct, image or sampler.
     Value(RegId),
     /// `count` is the added parameter, in units of `unit` bytes.
     Memory {

@@ -1,8 +1,8 @@
 //! Statements: structured control flow, and everything that has an effect.
 
 use super::{
-    Atomic, CheckId, ExprId, Fence, FunctionId, ImageFunction, Lanes, ObjectId, Operands, Pointer,
-    RegId, Rounding, RowId, SiteId, Space, Span, TwoResults, Ty,
+    Atomic, CheckId, ExprId, Fence, FunctionId, ImageFunction, ImageKind, Lanes, ObjectId,
+    Operands, Pointer, RegId, Rounding, RowId, SiteId, Space, Span, TwoResults, Ty,
 };
 
 pub(crate) type Block = Vec<Stmt>;
@@ -23,6 +23,7 @@ pub(crate) enum Stmt {
     Unguarded(Box<Request>),
     Access(Box<Access>),
     Image(Box<ImageOp>),
+    Print(Box<Print>),
     /// A private object's declaration is reached.
     Declare(ObjectId),
     /// Sets a private object to zero.
@@ -283,6 +284,7 @@ pub(crate) struct Guard {
 pub(crate) struct ImageOp {
     pub function: ImageFunction,
     pub image: ExprId,
+    pub shape: ImageKind,
     pub coordinates: ExprId,
     pub kind: ImageOpKind,
     pub guards: Vec<Guard>,
@@ -294,8 +296,32 @@ pub(crate) struct ImageOp {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ImageOpKind {
-    Read { result: RegId, sampler: ExprId },
+    /// Without a sampler, the coordinates must be inside, as for a write.
+    Read {
+        result: RegId,
+        sampler: Option<ExprId>,
+    },
     Write(ExprId),
+}
+
+impl ImageOpKind {
+    /// How many coordinates of an image of this shape must be tested.
+    pub fn tested_axes(self, shape: ImageKind) -> usize {
+        match self {
+            Self::Read {
+                sampler: Some(_), ..
+            } => 0,
+            Self::Read { sampler: None, .. } | Self::Write(_) => super::image_extents(shape).len(),
+        }
+    }
+}
+
+/// `printf`, with one conversion of a number for each argument, and no other.
+#[derive(Clone, Debug)]
+pub(crate) struct Print {
+    pub format: Vec<u8>,
+    pub args: Vec<ExprId>,
+    pub result: RegId,
 }
 
 impl Stmt {

@@ -52,12 +52,17 @@ impl Stmt {
             }
             Self::Image(op) => {
                 op.guards.iter().for_each(|guard| visit(guard.condition));
-                let (ImageOpKind::Read { sampler: last, .. } | ImageOpKind::Write(last)) = op.kind;
-                [op.image, op.coordinates, last]
+                let last = match op.kind {
+                    ImageOpKind::Read { sampler, .. } => sampler,
+                    ImageOpKind::Write(value) => Some(value),
+                };
+                [op.image, op.coordinates]
                     .into_iter()
+                    .chain(last)
                     .chain(reported(op.report))
                     .for_each(visit);
             }
+            Self::Print(it) => it.args.iter().copied().for_each(visit),
             Self::Call(call) => call.args.iter().copied().for_each(visit),
             Self::If(it) => visit(it.condition),
             Self::Loop(it) => it.condition.into_iter().for_each(visit),
@@ -98,6 +103,7 @@ impl Stmt {
                     visit(result);
                 }
             }
+            Self::Print(it) => visit(it.result),
             Self::Call(call) => call.results.iter().copied().for_each(visit),
             Self::Declare(_)
             | Self::Zero(_)

@@ -6,9 +6,9 @@ use webcl_validator::hir::{self, Type, TypeId};
 use super::place::Memory;
 use super::{Lowerer, Result, Value, malformed};
 use crate::ir::{
-    Atomic, BinaryOp, Builtin, ExprId, ExprKind, Fences, ImageFunction, ImageOp, ImageOpKind,
-    Operands, Operation, OperationKind, Pure, Query, Scalar, Site, SiteKind, Span, Stmt, Transfer,
-    TwoResults, Ty,
+    Atomic, BinaryOp, Builtin, ExprId, ExprKind, Fences, ImageFunction, ImageKind, ImageOp,
+    ImageOpKind, Operands, Operation, OperationKind, Pure, Query, Scalar, Site, SiteKind, Span,
+    Stmt, Transfer, TwoResults, Ty, image_extents,
 };
 
 impl Lowerer<'_> {
@@ -35,7 +35,9 @@ impl Lowerer<'_> {
             Builtin::TwoResults(function) => self.two_results(function, args, ty, span),
             Builtin::Atomic(function) => self.atomic(function, args, ty, span),
             Builtin::Transfer(transfer) => self.transfer(transfer, args, ty, span),
-            Builtin::Image(function) => self.image(function, exactly(args, span)?, ty, span),
+            Builtin::Image(function) => self.image(function, args, ty, span),
+            Builtin::Copy => self.copy(args, ty, span),
+            Builtin::Wait => self.wait(args, span),
             Builtin::Barrier => self.fence(args, span, |fences| Stmt::Barrier {
                 fences,
                 divergent: false,
@@ -59,6 +61,15 @@ impl Lowerer<'_> {
         let m = &mut self.module;
         match (function, args) {
             (Pure::ilogb, &[value]) => self.exponent(value, ty),
+            // The range analysis knows this function for two dimensions only.
+            (Pure::get_image_dim, &[image]) if ty.lanes() == 4 => {
+                let extents = image_extents(ImageKind::D3).iter();
+                let mut lanes: Operands = extents
+                    .map(|&extent| m.call(Ty::INT, extent, &[image]))
+                    .collect();
+                lanes.push(m.int(Ty::INT, 0));
+                m.expr(ty, ExprKind::Vector(lanes))
+            }
             (Pure::mul24, &[a, b]) => m.binary(BinaryOp::Mul, a, b),
             (Pure::mad24 | Pure::mad_hi, &[a, b, c]) => {
                 let product = if function == Pure::mad24 {
@@ -171,7 +182,7 @@ impl Lowerer<'_> {
     }
 
     /// What a pointer argument points to, and its type.
-    fn target(&mut self, pointer: hir::ExprId) -> Result<(Memory, Ty)> {
+    pub(super) fn target(&mut self, pointer: hir::ExprId) -> Result<(Memory, Ty)> {
         let hir::Expr { ty, span, .. } = self.tree.exprs[pointer];
         let Type::Pointer { pointee, .. } = self.tree.types.get(ty) else {
             return malformed(span);
@@ -292,42 +303,61 @@ impl Lowerer<'_> {
     fn image(
         &mut self,
         function: ImageFunction,
-        [image, second, third]: [hir::ExprId; 3],
+        args: &[hir::ExprId],
         ty: TypeId,
         span: Span,
     ) -> Result<Value> {
-        let image = self.plain(image)?;
-        let (second, third) = (self.value(second)?, self.plain(third)?);
-        let (coordinates, kind, value) = match second {
-            Value::Plain(coordinates) => (coordinates, ImageOpKind::Write(third), Value::Void),
-            Value::Sampler([any, nearest, integral]) => {
+        let &[image, second, ref third @ ..] = args else {
+            return malformed(span);
+        };
+        let (image, second, third) = (self.plain(image)?, self.value(second)?, self.plains(third)?);
+        let Ty::Image {
+            kind: shape,
+            writes,
+        } = self.module.ty(image)
+        else {
+            return malformed(span);
+        };
+        let (coordinates, kind, value) = match (second, &third[..]) {
+            (Value::Plain(coordinates), &[color]) if writes => {
+                (coordinates, ImageOpKind::Write(color), Value::Void)
+            }
+            _ => {
                 let result = self.module.temp(self.ty(ty, span)?);
-                let sampler = match (
-                    self.module.ty(third).is_float(),
-                    self.module.regs[result].ty.is_float(),
-                ) {
-                    (true, true) => any,
-                    (true, false) => nearest,
-                    (false, _) => integral,
+                let (coordinates, sampler) = match (second, &third[..]) {
+                    (Value::Plain(coordinates), []) => (coordinates, None),
+                    (Value::Sampler([any, nearest, integral]), &[coordinates]) => {
+                        let sampler = match (
+                            self.module.ty(coordinates).is_float(),
+                            self.module.regs[result].ty.is_float(),
+                        ) {
+                            (true, true) => any,
+                            (true, false) => nearest,
+                            (false, _) => integral,
+                        };
+                        (coordinates, Some(sampler))
+                    }
+                    _ => return malformed(span),
                 };
                 (
-                    third,
+                    coordinates,
                     ImageOpKind::Read { result, sampler },
                     Value::Plain(self.module.reg(result)),
                 )
             }
-            _ => return malformed(span),
         };
         let coordinates = self.share(coordinates);
         let site = self.module.sites.push(Site {
             span,
             kind: SiteKind::Image {
-                writes: matches!(kind, ImageOpKind::Write(_)),
+                writes,
+                axes: kind.tested_axes(shape),
             },
         });
         self.block.push(Stmt::Image(Box::new(ImageOp {
             function,
             image,
+            shape,
             coordinates,
             kind,
             guards: Vec::new(),

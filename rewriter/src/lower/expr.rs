@@ -249,6 +249,7 @@ impl Lowerer<'_> {
             } => self.update(op, target, value, wanted.then_some(yields_old)),
             Hir::Call(callee, ref args) => self.call(callee, args, ty, span),
             Hir::Builtin(name, ref args) => self.builtin(name, args, ty, span),
+            Hir::Print(ref pieces, ref args) => self.print(pieces, args, span),
             _ => self.arithmetic(id).map(Value::Plain),
         }
     }
@@ -456,6 +457,7 @@ impl Lowerer<'_> {
             let value = self.value(arg)?;
             flat.extend(self.flatten(value, self.tree.vars[param.var].ty));
         }
+        flat.extend(self.pass_shared(id, span)?);
         let results = self.registers("", ty, span)?;
         let value = self.read(&results, ty);
         self.block.push(Stmt::Call(Box::new(Call {

@@ -19,6 +19,7 @@ impl Lowerer<'_> {
             name: source.name.as_ref().into(),
             ..Function::default()
         });
+        self.forget_shared(source);
         let mut params = Vec::new();
         let mut buffers = Vec::new();
         for (ordinal, param) in source.params.iter().enumerate() {
@@ -27,7 +28,6 @@ impl Lowerer<'_> {
                 Type::Pointer { .. } => {
                     self.memory_parameter(param.var, ordinal, size_unit, &mut buffers)?
                 }
-                Type::Record(_) => return malformed(var.span),
                 Type::Sampler => {
                     // The manifest tells the host what this one sampler must be fit for.
                     let reg =

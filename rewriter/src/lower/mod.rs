@@ -5,10 +5,13 @@
 //! can reach is lowered.
 
 mod builtin;
+mod copy;
 mod expr;
 mod kernel;
 mod place;
 mod pointer;
+mod print;
+mod shared;
 mod stmt;
 mod switch;
 mod variable;
@@ -98,6 +101,7 @@ fn run(tree: &Tree, size_unit: SizeUnit) -> Result<(Module, Conditions)> {
             lowerer.kernel(function, size_unit)?;
         }
     }
+    lowerer.forget_variables();
     while let Some(id) = lowerer.pending_functions.pop() {
         lowerer.helper(id)?;
     }
@@ -123,9 +127,6 @@ impl Lowerer<'_> {
             return Ok(known);
         }
         let source = &self.tree.functions[id];
-        if source.is_kernel {
-            return malformed(source.span);
-        }
         let results = self.registers("", source.returns, source.span)?;
         let function = Function {
             name: source.name.as_ref().into(),
@@ -145,6 +146,7 @@ impl Lowerer<'_> {
             let regs = self.parameter(param.var)?;
             self.module.functions[self.function].params.extend(regs);
         }
+        self.receive_shared(source);
         if let Type::Pointer { .. } = self.tree.types.get(source.returns) {
             // Spelt out, so that propagation sees that a missing `return` gives null.
             let results = self.module.functions[self.function].results.clone();
@@ -192,7 +194,8 @@ impl Lowerer<'_> {
                 },
                 None => return malformed(span),
             },
-            Type::Image2d(access) => Ty::Image {
+            Type::Image(kind, access) => Ty::Image {
+                kind,
                 writes: access == ImageAccess::WriteOnly,
             },
             Type::Sampler => Ty::Sampler,

@@ -61,6 +61,10 @@ impl Lowerer<'_> {
                 root: Root::Registers(regs),
                 swizzle: None,
             },
+            Home::Behind(regs) => Place::memory(
+                Pointer::from_parts(regs.map(|reg| self.module.reg(reg)), 1),
+                self.tree.vars[id].qualifiers.is_volatile,
+            ),
             Home::Object(object) => Place::memory(
                 self.start_of(object),
                 self.tree.vars[id].qualifiers.is_volatile,

@@ -15,6 +15,8 @@ use crate::ir::{
 pub(super) enum Home {
     Registers(Vec<RegId>),
     Object(ObjectId),
+    /// In another function, whose object these registers point to.
+    Behind([RegId; 5]),
 }
 
 /// Marks the variables whose address is taken, or whose lanes are chosen at run time.
@@ -42,40 +44,44 @@ pub(super) fn find_addressed(tree: &Tree) -> Vec<bool> {
 impl Lowerer<'_> {
     /// New registers that can hold a value of this type.
     pub(super) fn registers(&mut self, name: &str, ty: TypeId, span: Span) -> Result<Vec<RegId>> {
-        let types = match self.tree.types.get(ty) {
-            Type::Void => Vec::new(),
-            Type::Pointer { space, .. } => Part::ALL
-                .map(|part| {
-                    (
-                        if part == Part::Base {
-                            Ty::Base(space)
-                        } else {
-                            Ty::ULONG
-                        },
-                        Some(part),
-                    )
-                })
-                .into(),
-            Type::Sampler => vec![(Ty::Sampler, None); 3],
-            _ => vec![(self.ty(ty, span)?, None)],
+        let (ty, count) = match self.tree.types.get(ty) {
+            Type::Void => return Ok(Vec::new()),
+            Type::Pointer { space, .. } => return Ok(self.pointer_registers(name, space).into()),
+            Type::Sampler => (Ty::Sampler, 3),
+            _ => (self.ty(ty, span)?, 1),
         };
-        let name: Arc<str> = if name.is_empty() {
+        let name = self.name(name);
+        Ok((0..count).map(|_| self.register(&name, ty, None)).collect())
+    }
+
+    pub(super) fn pointer_registers(&mut self, name: &str, space: Space) -> [RegId; 5] {
+        let name = self.name(name);
+        Part::ALL.map(|part| {
+            let ty = if part == Part::Base {
+                Ty::Base(space)
+            } else {
+                Ty::ULONG
+            };
+            self.register(&name, ty, Some(part))
+        })
+    }
+
+    fn name(&self, name: &str) -> Arc<str> {
+        if name.is_empty() {
             self.module.no_name.clone()
         } else {
             name.into()
-        };
-        Ok(types
-            .into_iter()
-            .map(|(ty, part)| {
-                self.module.regs.push(Reg {
-                    ty,
-                    name: name.clone(),
-                    part,
-                    fixed: false,
-                    volatile: false,
-                })
-            })
-            .collect())
+        }
+    }
+
+    fn register(&mut self, name: &Arc<str>, ty: Ty, part: Option<Part>) -> RegId {
+        self.module.regs.push(Reg {
+            ty,
+            name: name.clone(),
+            part,
+            fixed: false,
+            volatile: false,
+        })
     }
 
     /// The value of type `ty` that these registers hold.
@@ -133,7 +139,7 @@ impl Lowerer<'_> {
     pub(super) fn needs_object(&self, id: VarId) -> bool {
         let var = &self.tree.vars[id];
         match self.tree.types.get(var.ty) {
-            Type::Image2d(_) | Type::Sampler => false,
+            Type::Image(..) | Type::Sampler => false,
             Type::Array { .. } | Type::Record(_) => true,
             _ => {
                 self.addressed[id.index()]
@@ -280,7 +286,7 @@ impl Lowerer<'_> {
                 self.clear(&regs);
                 return Ok(());
             }
-            Home::Registers(_) => return malformed(var.span),
+            Home::Registers(_) | Home::Behind(_) => return malformed(var.span),
             Home::Object(object) => object,
         };
         self.block.push(if initializer.is_some() {

@@ -4,7 +4,7 @@ use super::expr::Level;
 use super::types::qualifier;
 use super::{Printer, put};
 use crate::ir::{
-    Access, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, SiteId, Ty,
+    Access, Atomic, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, SiteId, Ty,
     rounding_suffix,
 };
 
@@ -29,11 +29,13 @@ impl<'m> Printer<'m> {
 
     pub(super) fn image(&mut self, op: &ImageOp) {
         let (result, args) = match op.kind {
-            ImageOpKind::Read { result, sampler } => {
-                (Some(result), [op.image, sampler, op.coordinates])
-            }
-            ImageOpKind::Write(value) => (None, [op.image, op.coordinates, value]),
+            ImageOpKind::Read { result, sampler } => (
+                Some(result),
+                [Some(op.image), sampler, Some(op.coordinates)],
+            ),
+            ImageOpKind::Write(value) => (None, [op.image, op.coordinates, value].map(Some)),
         };
+        let args: Vec<_> = args.into_iter().flatten().collect();
         let report = |this: &mut Self| this.report_image(op);
         let report = op.report.map(|_| &report as Part<'_, 'm>);
         self.guarded(
@@ -147,7 +149,18 @@ impl<'m> Printer<'m> {
                 self.push(")");
             }
             OperationKind::Atomic(function, _, operands) => {
-                put!(self.out, "{}(", function.name());
+                let mut name = function.name().to_owned();
+                if ty.size() == 8 {
+                    use Atomic::{atomic_and, atomic_max, atomic_min, atomic_or, atomic_xor};
+                    self.support.enable(match function {
+                        atomic_min | atomic_max | atomic_and | atomic_or | atomic_xor => {
+                            "cl_khr_int64_extended_atomics"
+                        }
+                        _ => "cl_khr_int64_base_atomics",
+                    });
+                    name = name.replace("atomic_", "atom_");
+                }
+                put!(self.out, "{name}(");
                 let pointee = self.type_name(ty);
                 self.address(access, &pointee, 0);
                 self.push(if operands.is_empty() { "" } else { ", " });

@@ -7,8 +7,8 @@ use std::fmt::Write;
 use super::types::{qualifier, space_name};
 use super::{Printer, put};
 use crate::ir::{
-    Access, Clearing, ExprKind, ImageOp, Kernel, Module, ObjectId, ObjectKind, Report, SiteId,
-    Space, Stmt, Ty, walk,
+    Access, Clearing, ExprKind, ImageKind, ImageOp, Kernel, Module, ObjectId, ObjectKind, Report,
+    SiteId, Space, Stmt, Ty, image_extents, walk,
 };
 
 /// Positions in the status buffer, in 32-bit words. Each holds a site plus one, or zero.
@@ -214,9 +214,26 @@ impl Printer<'_> {
     /// For an image, the offset holds the coordinates and the size its dimensions.
     pub(super) fn report_image(&mut self, op: &ImageOp) {
         self.fault(op.site, op.report);
-        self.apply("as_ulong", &[op.coordinates]);
-        self.push(", as_ulong(");
-        self.apply("get_image_dim", &[op.image]);
-        self.push("))");
+        if op.shape == ImageKind::D2 {
+            self.apply("as_ulong", &[op.coordinates]);
+            self.push(", as_ulong(");
+            self.apply("get_image_dim", &[op.image]);
+            return self.push("))");
+        }
+        // The tag holds a third axis. Of a first that is alone, the second is a copy.
+        let lanes = self.module.ty(op.coordinates).lanes();
+        self.push(if lanes == 1 {
+            "as_ulong((int2)(as_int("
+        } else {
+            "as_ulong((("
+        });
+        self.expr(op.coordinates);
+        self.push(if lanes == 1 { ")))" } else { ").s01))" });
+        self.push(", as_ulong((int2)(");
+        for (axis, extent) in image_extents(op.shape).iter().take(2).enumerate() {
+            self.push(if axis == 0 { "(int)" } else { ", (int)" });
+            self.apply(extent.name(), &[op.image]);
+        }
+        self.push(")))");
     }
 }

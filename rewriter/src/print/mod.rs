@@ -1,7 +1,7 @@
-//! Prints a verified module as OpenCL C 1.1. docs/emitted-code.md describes the output.
+//! Prints a verified module as OpenCL C 1.1, or 1.2 if the program needs it. docs/emitted-code.md describes the output.
 //!
 //! It decides nothing: it knows neither proofs nor drivers. Nothing of the author's text is printed
-//! but names, reduced to ASCII.
+//! but names, reduced to ASCII, and what `printf` is to print.
 
 mod access;
 mod data;

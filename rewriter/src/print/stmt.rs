@@ -3,7 +3,9 @@
 use super::expr::Level;
 use super::{Printer, STATUS_BUDGET, STATUS_TRIPPED, put};
 use crate::ir::walk::Jumps;
-use crate::ir::{Call, ClearLocal, Fences, If, Items, Loop, ObjectKind, RegId, Stmt, Switch, wrap};
+use crate::ir::{
+    Call, ClearLocal, Fences, If, Items, Loop, ObjectKind, Print, RegId, Stmt, Switch, wrap,
+};
 
 /// Drivers unroll as often as they are told, so a larger count would only be a way to exhaust them.
 pub(crate) const MAX_UNROLL: u32 = 1024;
@@ -94,6 +96,7 @@ impl Printer<'_> {
                 put!(self.out, " = ({blob}){{{{0}}}}");
             }
             Stmt::Call(ref call) => self.call(call),
+            Stmt::Print(ref it) => self.print(it),
             Stmt::Break => self.push("break"),
             Stmt::Continue => self.push("continue"),
             Stmt::Barrier { fences, .. } => self.fence("barrier", fences),
@@ -118,6 +121,25 @@ impl Printer<'_> {
             }
             _ => self.unfinished(),
         }
+    }
+
+    /// The format is the only text of the author's in the output, so all that could mean something to a
+    /// preprocessor is spelt as a number.
+    fn print(&mut self, it: &Print) {
+        self.assign_to(it.result);
+        self.push("printf(\"");
+        for &byte in &it.format {
+            match byte {
+                b'\n' => self.push("\\n"),
+                _ if byte.is_ascii_alphanumeric() || b" %.,:;=+-()[]<>!".contains(&byte) => {
+                    self.out.push(byte.into())
+                }
+                _ => put!(self.out, "\\{byte:03o}"),
+            }
+        }
+        self.push(if it.args.is_empty() { "\"" } else { "\", " });
+        self.list(&it.args);
+        self.push(")");
     }
 
     fn fence(&mut self, name: &str, fences: Fences) {

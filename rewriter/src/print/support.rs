@@ -1,5 +1,7 @@
 //! The typedefs and small functions that the output relies on, each written on first use.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::Printer;
@@ -15,6 +17,7 @@ pub(super) struct Support {
     text: String,
     half: bool,
     double: bool,
+    other_extensions: BTreeSet<&'static str>,
 }
 
 impl Support {
@@ -38,6 +41,10 @@ impl Support {
         self.double |= scalar == Scalar::Double;
     }
 
+    pub fn enable(&mut self, extension: &'static str) {
+        self.other_extensions.insert(extension);
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -54,7 +61,12 @@ impl Support {
         pragmas
             .iter()
             .filter(|pragma| pragma.0)
-            .map(|pragma| pragma.1)
+            .map(|pragma| pragma.1.to_owned())
+            .chain(
+                self.other_extensions
+                    .iter()
+                    .map(|name| format!("#pragma OPENCL EXTENSION {name} : enable\n")),
+            )
             .collect()
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
-use crate::ir::{Module, Scalar, Space, Stmt, Ty, walk};
+use crate::ir::{ImageKind, Module, Scalar, Space, Stmt, Ty, walk};
 
 /// The qualifier of an address space, with its space.
 pub(super) fn qualifier(space: Space) -> &'static str {
@@ -60,6 +60,11 @@ pub(super) fn aliased_spaces(module: &Module) -> FxHashSet<Space> {
     aliased
 }
 
+/// PoCL 3.1 aborts on `get_image_width` of an image over a buffer, which a guard asks for. It
+/// treats the two types alike.
+const BUFFER_AS_IMAGE: &str =
+    "#ifdef POCL_DEVICE_ADDRESS_BITS\n#define image1d_buffer_t image1d_t\n#endif";
+
 impl Printer<'_> {
     pub(super) fn type_name(&mut self, ty: Ty) -> Cow<'static, str> {
         match ty {
@@ -73,8 +78,21 @@ impl Printer<'_> {
             }
             Ty::Blob { size, align } => self.blob(size, align.into()).into(),
             Ty::Base(space) => format!("{}uchar *", qualifier(space)).into(),
-            Ty::Image { writes: false } => "read_only image2d_t".into(),
-            Ty::Image { writes: true } => "write_only image2d_t".into(),
+            Ty::Image { kind, writes } => {
+                if writes && kind == ImageKind::D3 {
+                    self.support.enable("cl_khr_3d_image_writes");
+                }
+                if kind == ImageKind::D1Buffer {
+                    self.support
+                        .add(kind.name().to_owned(), |_| BUFFER_AS_IMAGE.to_owned());
+                }
+                format!(
+                    "{}_only {}",
+                    if writes { "write" } else { "read" },
+                    kind.name()
+                )
+                .into()
+            }
             Ty::Sampler => "sampler_t".into(),
         }
     }

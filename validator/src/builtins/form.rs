@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::hir::{ImageAccess, Qualifiers, Scalar, Space, Type, TypeId, Types};
+use crate::hir::{ImageAccess, ImageKind, Qualifiers, Scalar, Space, Type, TypeId, Types};
 
 /// The element types in the order in which overloads are tried and listed, commonest first.
 const ELEMENT_ORDER: [Scalar; 11] = [
@@ -49,10 +49,14 @@ impl Elements {
         Self(self.0 & (1 << scalar as u16))
     }
 
+    pub(super) const fn has(self, scalar: Scalar) -> bool {
+        self.only(scalar).0 != 0
+    }
+
     fn iter(self) -> impl Iterator<Item = Scalar> {
         ELEMENT_ORDER
             .into_iter()
-            .filter(move |&scalar| self.only(scalar).0 != 0)
+            .filter(move |&scalar| self.has(scalar))
     }
 }
 
@@ -111,7 +115,7 @@ pub(super) enum Slot {
     Value(Element, Width),
     /// A pointer into the form's address space.
     Pointer(Element, Width, Qualifiers),
-    Image(ImageAccess),
+    Image(ImageKind, ImageAccess),
     Sampler,
 }
 
@@ -198,7 +202,7 @@ impl Overload {
             Slot::Pointer(element, width, qualifiers) => {
                 Concrete::Pointer(self.shape(element, width), self.space, qualifiers)
             }
-            Slot::Image(access) => Concrete::Image(access),
+            Slot::Image(kind, access) => Concrete::Image(kind, access),
             Slot::Sampler => Concrete::Sampler,
         }
     }
@@ -278,7 +282,7 @@ pub(super) enum Concrete {
     Void,
     Value(Shape),
     Pointer(Shape, Space, Qualifiers),
-    Image(ImageAccess),
+    Image(ImageKind, ImageAccess),
     Sampler,
 }
 
@@ -292,7 +296,7 @@ impl Concrete {
                 space,
                 qualifiers,
             },
-            Self::Image(access) => Type::Image2d(access),
+            Self::Image(kind, access) => Type::Image(kind, access),
             Self::Sampler => Type::Sampler,
         };
         types.intern(ty)
@@ -313,8 +317,7 @@ impl fmt::Display for Concrete {
                 }
                 write!(f, "{} {shape} *", space.name())
             }
-            Self::Image(ImageAccess::ReadOnly) => f.write_str("read_only image2d_t"),
-            Self::Image(ImageAccess::WriteOnly) => f.write_str("write_only image2d_t"),
+            Self::Image(kind, access) => write!(f, "{} {}", access.name(), kind.name()),
             Self::Sampler => f.write_str("sampler_t"),
         }
     }

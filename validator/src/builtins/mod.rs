@@ -1,4 +1,4 @@
-//! The built-in functions of WebCL C, and the choice among their overloads.
+//! The built-in functions of each profile, and the choice among their overloads.
 //!
 //! Everything here is constant data, so the first validation costs no more than any other. This
 //! module reports nothing itself: it tells the type checker what a name is and which overload a
@@ -9,6 +9,7 @@ mod form;
 mod resolve;
 mod spelling;
 mod table;
+mod table_1_2;
 #[cfg(test)]
 mod tests;
 mod unavailable;
@@ -21,6 +22,8 @@ pub(crate) use unavailable::{Origin, Unavailable};
 
 use form::Form;
 
+use crate::Profile;
+
 /// What an identifier that the program does not declare stands for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Builtin {
@@ -28,7 +31,10 @@ pub(crate) enum Builtin {
     Function(&'static Function),
     /// `convert_float4_rte`, `as_uint` and the like.
     Conversion(Conversion),
-    /// A function that some OpenCL C has and WebCL has not.
+    Printf,
+    /// `async_work_group_copy`, `async_work_group_strided_copy` or `wait_group_events`.
+    Copy(&'static str),
+    /// A function that neither profile has.
     Unavailable(Unavailable),
 }
 
@@ -56,19 +62,52 @@ impl Function {
 }
 
 /// Looks a name up among the built-ins.
-pub(crate) fn lookup(name: &str) -> Option<Builtin> {
-    table::find(name)
-        .map(Builtin::Function)
+pub(crate) fn lookup(name: &str, profile: Profile) -> Option<Builtin> {
+    profile
+        .declares_1_2()
+        .then(|| lookup_1_2(name))
+        .flatten()
+        .or_else(|| table::find(name).map(Builtin::Function))
         .or_else(|| Conversion::parse(name).ok().map(Builtin::Conversion))
         .or_else(|| unavailable::find(name).map(Builtin::Unavailable))
 }
 
-/// Every overload of every function, spelt like `float4 vload4(ulong, const global float *)`.
+fn lookup_1_2(name: &str) -> Option<Builtin> {
+    let copies = [
+        "async_work_group_copy",
+        "async_work_group_strided_copy",
+        "wait_group_events",
+    ];
+    let function = table_1_2::FUNCTIONS
+        .iter()
+        .find(|function| function.name == name);
+    (function.map(Builtin::Function))
+        .or_else(|| {
+            copies
+                .into_iter()
+                .find(|&copy| copy == name)
+                .map(Builtin::Copy)
+        })
+        .or_else(|| (name == "printf").then_some(Builtin::Printf))
+}
+
+/// Every overload of every function in the tables, spelt like `float4 vload4(ulong, const global float *)`.
 /// Tests hold this against a compiler's declarations.
-pub fn declarations() -> Vec<String> {
+pub fn declarations(profile: Profile) -> Vec<String> {
     let spell = |function: &'static Function| {
         let overloads = function.forms.iter().flat_map(Form::overloads);
         overloads.map(|overload| overload.spell(function.name))
     };
-    table::FUNCTIONS.iter().flat_map(spell).collect()
+    let added = if profile.declares_1_2() {
+        table_1_2::FUNCTIONS
+    } else {
+        &[]
+    };
+    let is_kept = |function: &&Function| added.iter().all(|other| other.name != function.name);
+    table::FUNCTIONS
+        .iter()
+        .filter(is_kept)
+        .chain(added)
+        .flat_map(spell)
+        .collect()
 }

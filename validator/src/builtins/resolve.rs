@@ -168,7 +168,7 @@ impl Function {
     }
 
     fn best(&self, given: &[Given], floats: Floats) -> Option<Overload> {
-        if given.len() != self.arity() || self.is_wide_atomic(given) {
+        if self.is_wide_atomic(given) {
             return None;
         }
         let mut viable: SmallVec<[Candidate; 16]> = SmallVec::new();
@@ -188,29 +188,35 @@ impl Function {
     fn viable(&self, given: &[Given], floats: Floats) -> impl Iterator<Item = Candidate> {
         self.forms
             .iter()
+            .filter(move |form| form.params.len() == given.len())
             .flat_map(move |form| plausible(form, given))
             .filter(move |overload| floats.allow(overload.element))
             .map(move |overload| Candidate::new(overload, given))
             .filter(|candidate| !candidate.ranks.contains(&Rank::Impossible))
     }
 
-    /// Whether this is an atomic on a 64-bit integer. Taking that for an incompatible pointer would
+    /// Whether this is a 32-bit atomic on a 64-bit integer. Taking that for an incompatible pointer would
     /// update half of the counter, where a driver with the extension updates it all.
     fn is_wide_atomic(&self, given: &[Given]) -> bool {
         let pointee = given.first().and_then(|pointer| pointer.pointee);
         matches!(pointee, Some(Type::Scalar(Scalar::Long | Scalar::ULong)))
             && self.name.starts_with("atom")
+            && !self.forms[0].elements.has(Scalar::Long)
     }
 
     #[cold]
     fn mismatch(&self, given: &[Given], floats: Floats) -> Mismatch {
         let viable: Vec<Candidate> = self.viable(given, floats).collect();
-        let kind = if self.name.starts_with("read_image") && given.len() == 2 {
+        let has_arity = self
+            .forms
+            .iter()
+            .any(|form| form.params.len() == given.len());
+        let kind = if self.name.starts_with("read_image") && given.len() == 2 && !has_arity {
             match given[1].ty {
                 Type::Vector(..) => MismatchKind::SamplerlessRead,
                 _ => MismatchKind::Arity(self.arity()),
             }
-        } else if given.len() != self.arity() {
+        } else if !has_arity {
             MismatchKind::Arity(self.arity())
         } else if let Some(overload) = self.best(given, Floats::ALL) {
             MismatchKind::Needs(overload.element)
@@ -244,26 +250,21 @@ impl Function {
     fn help(&self, kind: MismatchKind, given: &[Given]) -> Option<String> {
         let name = self.name;
         match kind {
-            MismatchKind::Arity(_) | MismatchKind::Needs(_) => return None,
-            MismatchKind::SamplerlessRead => {
-                return Some(
-                    "pass a sampler of `CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | \
-                     CLK_FILTER_NEAREST` as the second argument"
-                        .into(),
-                );
+            MismatchKind::Arity(_) | MismatchKind::Needs(_) | MismatchKind::SamplerlessRead => {
+                return None;
             }
             MismatchKind::NoMatch | MismatchKind::Ambiguous => {}
         }
         if self.is_wide_atomic(given) {
-            return Some("WebCL has no 64-bit atomics: count in an `int` or a `uint`".into());
+            return Some("WebCL has no 64-bit atomics, and in OpenCL C 1.2 they start with `atom_`: count in an `int` or a `uint`".into());
         }
         let form = &self.forms[0];
         let specific = form.params.iter().zip(given).find_map(|(slot, argument)| {
             Some(match (*slot, argument.ty) {
-                (Slot::Image(ImageAccess::ReadOnly), Type::Image2d(ImageAccess::WriteOnly)) => {
+                (Slot::Image(_, ImageAccess::ReadOnly), Type::Image(_, ImageAccess::WriteOnly)) => {
                     "a `write_only` image cannot be read; pass a second, `read_only` one".into()
                 }
-                (Slot::Image(ImageAccess::WriteOnly), Type::Image2d(ImageAccess::ReadOnly)) => {
+                (Slot::Image(_, ImageAccess::WriteOnly), Type::Image(_, ImageAccess::ReadOnly)) => {
                     "declare the image `write_only`; without a qualifier it is `read_only`".into()
                 }
                 (Slot::Pointer(..), Type::Pointer { space, .. })
@@ -360,7 +361,7 @@ fn rank(argument: &Given, param: Concrete) -> Rank {
             Some(Type::Void) => Rank::OnlyInC,
             _ => Rank::IncompatiblePointer,
         },
-        (Type::Image2d(access), Concrete::Image(wanted)) if access == wanted => Rank::Exact,
+        (ty, Concrete::Image(kind, access)) if ty == Type::Image(kind, access) => Rank::Exact,
         (Type::Sampler, Concrete::Sampler) => Rank::Exact,
         (Type::Scalar(from), Concrete::Sampler) if !from.is_float() => Rank::OnlyInC,
         _ => Rank::Impossible,

@@ -8,19 +8,19 @@ use super::form::{Element, Elements, Form, Lanes, Slot, Width};
 use crate::hir::Scalar::{
     self, Char, Double, Float, Half, Int, Long, Short, UChar, UInt, ULong, UShort,
 };
-use crate::hir::{ImageAccess, Qualifiers, Space};
+use crate::hir::{ImageAccess, ImageKind, Qualifiers, Space};
 
 const FLOATS: Elements = Elements::of(&[Half, Float, Double]);
 const FLOAT: Elements = Elements::of(&[Float]);
 const FLOAT_DOUBLE: Elements = Elements::of(&[Float, Double]);
 const SIGNED: Elements = Elements::of(&[Char, Short, Int, Long]);
-const INTEGERS: Elements = SIGNED.or(Elements::of(&[UChar, UShort, UInt, ULong]));
+pub(super) const INTEGERS: Elements = SIGNED.or(Elements::of(&[UChar, UShort, UInt, ULong]));
 const NARROW_INTEGERS: Elements = INTEGERS.without(Long).without(ULong);
 const INT_UINT: Elements = Elements::of(&[Int, UInt]);
-const NUMBERS: Elements = INTEGERS.or(FLOATS);
+pub(super) const NUMBERS: Elements = INTEGERS.or(FLOATS);
 
-const SCALAR: Lanes = Lanes::of(&[1]);
-const ANY: Lanes = Lanes::of(&[1, 2, 3, 4, 8, 16]);
+pub(super) const SCALAR: Lanes = Lanes::of(&[1]);
+pub(super) const ANY: Lanes = Lanes::of(&[1, 2, 3, 4, 8, 16]);
 const VECTORS: Lanes = Lanes::of(&[2, 3, 4, 8, 16]);
 const UP_TO_FOUR: Lanes = Lanes::of(&[1, 2, 3, 4]);
 const POWERS_OF_TWO: Lanes = Lanes::of(&[2, 4, 8, 16]);
@@ -43,7 +43,7 @@ const VOLATILE: Qualifiers = Qualifiers {
     ..PLAIN
 };
 
-const fn fixed(element: Scalar, lanes: u8) -> Slot {
+pub(super) const fn fixed(element: Scalar, lanes: u8) -> Slot {
     Slot::Value(Element::Fixed(element), Width::Fixed(lanes))
 }
 
@@ -52,33 +52,33 @@ const fn t(lanes: u8) -> Slot {
     Slot::Value(Element::Same, Width::Fixed(lanes))
 }
 
-const VOID: Slot = Slot::Void;
-const T: Slot = t(1);
-const T4: Slot = t(4);
-const TN: Slot = Slot::Value(Element::Same, Width::Same);
+pub(super) const VOID: Slot = Slot::Void;
+pub(super) const T: Slot = t(1);
+pub(super) const T4: Slot = t(4);
+pub(super) const TN: Slot = Slot::Value(Element::Same, Width::Same);
 const SIGNED_N: Slot = Slot::Value(Element::Signed, Width::Same);
 const UNSIGNED_N: Slot = Slot::Value(Element::Unsigned, Width::Same);
 const DOUBLED_N: Slot = Slot::Value(Element::Doubled, Width::Same);
 const TRUTH_N: Slot = Slot::Value(Element::Truth, Width::Same);
 const INT_N: Slot = Slot::Value(Element::Fixed(Int), Width::Same);
-const INT: Slot = fixed(Int, 1);
-const INT2: Slot = fixed(Int, 2);
+pub(super) const INT: Slot = fixed(Int, 1);
+pub(super) const INT2: Slot = fixed(Int, 2);
 const UINT: Slot = fixed(UInt, 1);
-const SIZE_T: Slot = fixed(ULong, 1);
-const FLOAT2: Slot = fixed(Float, 2);
+pub(super) const SIZE_T: Slot = fixed(ULong, 1);
+pub(super) const FLOAT2: Slot = fixed(Float, 2);
 const TO_T: Slot = Slot::Pointer(Element::Same, Width::Fixed(1), PLAIN);
 const TO_CONST_T: Slot = Slot::Pointer(Element::Same, Width::Fixed(1), CONST);
-const TO_VOLATILE_T: Slot = Slot::Pointer(Element::Same, Width::Fixed(1), VOLATILE);
+pub(super) const TO_VOLATILE_T: Slot = Slot::Pointer(Element::Same, Width::Fixed(1), VOLATILE);
 const TO_TN: Slot = Slot::Pointer(Element::Same, Width::Same, PLAIN);
 const TO_CONST_TN: Slot = Slot::Pointer(Element::Same, Width::Same, CONST);
 const TO_INT_N: Slot = Slot::Pointer(Element::Fixed(Int), Width::Same, PLAIN);
 const TO_HALF: Slot = Slot::Pointer(Element::Fixed(Half), Width::Fixed(1), PLAIN);
 const TO_CONST_HALF: Slot = Slot::Pointer(Element::Fixed(Half), Width::Fixed(1), CONST);
-const READ_IMAGE: Slot = Slot::Image(ImageAccess::ReadOnly);
-const WRITE_IMAGE: Slot = Slot::Image(ImageAccess::WriteOnly);
+const READ_IMAGE: Slot = Slot::Image(ImageKind::D2, ImageAccess::ReadOnly);
+const WRITE_IMAGE: Slot = Slot::Image(ImageKind::D2, ImageAccess::WriteOnly);
 
 /// A form that is not generic.
-const fn single(returns: Slot, params: &'static [Slot]) -> Form {
+pub(super) const fn single(returns: Slot, params: &'static [Slot]) -> Form {
     Form::new(FLOAT, SCALAR, returns, params)
 }
 
@@ -98,7 +98,7 @@ const fn vstore_half(lanes: u8) -> Form {
     Form::new(FLOAT_DOUBLE, ANY.only(lanes), VOID, &[TN, SIZE_T, TO_HALF]).within(WRITABLE)
 }
 
-const fn atomic(elements: Elements, params: &'static [Slot]) -> Form {
+pub(super) const fn atomic(elements: Elements, params: &'static [Slot]) -> Form {
     Form::new(elements, SCALAR, T, params).within(SHARED)
 }
 
@@ -129,6 +129,7 @@ macro_rules! functions {
         &[$($(Function { name: stringify!($name), forms: &$forms },)+)+]
     };
 }
+pub(super) use functions;
 
 pub(super) static FUNCTIONS: &[Function] = functions! {
     // Work-items and synchronisation.

@@ -23,13 +23,15 @@ fn number(name: &str) -> Type {
 /// Resolves a call such as `vload4(int, global float)`, in which an address space makes a pointer.
 fn resolve(call: &str, floats: Floats) -> Result<Type, Mismatch> {
     let (name, arguments) = call.trim_end_matches(')').split_once('(').unwrap();
-    let Some(Builtin::Function(function)) = lookup(name) else {
+    let Some(Builtin::Function(function)) = lookup(name, crate::Profile::WebCl) else {
         panic!("no function {name}");
     };
     let mut types = Types::default();
     let argument = |text: &str| {
         let ty = match text.split_once(' ') {
-            None if text == "image" => Type::Image2d(ImageAccess::ReadOnly),
+            None if text == "image" => {
+                Type::Image(crate::hir::ImageKind::D2, ImageAccess::ReadOnly)
+            }
             None => number(text),
             Some((space, pointee)) => Type::Pointer {
                 pointee: types.intern(number(pointee)),
@@ -59,7 +61,10 @@ fn every_function_is_found_and_has_one_arity() {
         let arity = function.forms[0].params.len();
         assert!(function.forms.iter().all(|form| form.params.len() == arity));
     }
-    assert!(lookup("").is_none() && lookup("vload5").is_none());
+    assert!(
+        lookup("", crate::Profile::WebCl).is_none()
+            && lookup("vload5", crate::Profile::WebCl).is_none()
+    );
 }
 
 #[test]
@@ -113,7 +118,6 @@ fn known_mistakes_get_their_own_help() {
         ("vstore4(float4, int, constant float)", "into `constant`"),
         ("vload4(int, global float4)", "single elements"),
         ("write_imagef(image, int2, float4)", "`write_only`"),
-        ("read_imagef(image, int2)", "pass a sampler"),
         ("pow(float4, int4)", "never converted"),
         ("min(float, int)", "cast the arguments"),
     ];
@@ -142,7 +146,7 @@ fn conversions_are_read_from_their_names() {
         "convert_int04",
         "convert_int_",
     ] {
-        assert!(lookup(name).is_none(), "{name}");
+        assert!(lookup(name, crate::Profile::WebCl).is_none(), "{name}");
     }
 }
 

@@ -1,6 +1,6 @@
-//! Functions that an author may know from elsewhere, and why WebCL does not have them.
+//! Functions that an author may know from elsewhere, and why neither profile has them.
 
-/// A function that WebCL lacks.
+/// A function that OpenCL C 1.2 lacks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Unavailable {
     pub(crate) origin: Origin,
@@ -8,16 +8,12 @@ pub(crate) struct Unavailable {
     pub(crate) help: &'static str,
 }
 
-/// Where a function that WebCL lacks comes from.
+/// Where such a function comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
-    /// OpenCL C 1.1's copies between address spaces, which WebCL removes.
-    AsyncCopy,
-    /// OpenCL C 1.1's 3D images, which WebCL removes.
-    Image3d,
-    /// This later version of OpenCL C: `"1.2"` or `"2.0"`.
+    /// This later version of OpenCL C: `"2.0"`.
     Version(&'static str),
-    /// An extension that WebCL does not offer, as a phrase: ``"`cl_amd_media_ops`"``.
+    /// An extension that is not offered, as a phrase: ``"`cl_amd_media_ops`"``.
     Extension(&'static str),
     /// The C library, which OpenCL C leaves out.
     CLibrary,
@@ -28,27 +24,10 @@ const GROUP: &str = "share the values through `local` memory and a `barrier`";
 const PLAIN: &str = "write the operation in plain OpenCL C";
 
 pub(super) fn find(name: &str) -> Option<Unavailable> {
-    use Origin::{AsyncCopy, CLibrary, Extension, Image3d, Version};
+    use Origin::{CLibrary, Extension, Version};
 
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
     let (origin, help) = match name {
-        "async_work_group_copy" | "async_work_group_strided_copy" => (
-            AsyncCopy,
-            "copy in a loop over `get_local_id(0)`, then call `barrier`",
-        ),
-        "wait_group_events" => (AsyncCopy, "after copying in a loop, call `barrier`"),
-        "get_image_depth" => (Image3d, "keep the volume in a buffer or in a 2D image"),
-
-        "printf" => (
-            Version("1.2"),
-            "write the values to a buffer and print them on the host",
-        ),
-        "popcount" => (
-            Version("1.2"),
-            "count with `for (n = 0; x; x &= x - 1) n++;`",
-        ),
-        "get_image_array_size" => (Version("1.2"), "pass each layer as an `image2d_t`"),
-
         "ctz" => (
             Version("2.0"),
             "use `31 - clz(x & -x)` for a non-zero `uint`",

@@ -5,12 +5,13 @@ use smallvec::SmallVec;
 use super::constant::Known;
 use super::convert::Purpose;
 use super::{Checker, Meaning, Name, ty};
-use crate::Code;
 use crate::builtins::{
     self, Argument, Builtin, Conversion, Floats, Function, Mismatch, MismatchKind, Origin,
     Signature, Unavailable,
 };
 use crate::hir::{ExprId, ExprKind, FunctionId, Scalar, Span, Type, TypeId};
+use crate::profile::Construct;
+use crate::{Code, Extension};
 
 impl Checker<'_> {
     /// `name(arguments)`; `span` is the whole call.
@@ -30,7 +31,9 @@ impl Checker<'_> {
                     None => self.call_function(own, name, arguments, span),
                 }
             }
-            None => match builtins::lookup(self.names.text(name.symbol)) {
+            None => match builtins::lookup(self.names.text(name.symbol), self.profile) {
+                Some(Builtin::Printf) => self.call_printf(arguments, span),
+                Some(Builtin::Copy(function)) => self.call_copy(function, name, arguments, span),
                 Some(Builtin::Function(function)) => {
                     self.call_builtin(function, name, arguments, span)
                 }
@@ -39,6 +42,12 @@ impl Checker<'_> {
                 }
                 Some(Builtin::Unavailable(unavailable)) => {
                     self.unavailable(unavailable, self.names.text(name.symbol), name.span);
+                    self.poison(span)
+                }
+                None if self
+                    .forbid(Construct::Function(self.names.text(name.symbol)), name.span)
+                    .is_some() =>
+                {
                     self.poison(span)
                 }
                 None => self.unknown_function(name, span),
@@ -59,7 +68,7 @@ impl Checker<'_> {
                 ExprKind::Var(var) => self.tree.vars[var]
                     .name
                     .as_deref()
-                    .and_then(builtins::lookup),
+                    .and_then(|name| builtins::lookup(name, self.profile)),
                 _ => None,
             };
             let help = match hides_builtin {
@@ -97,18 +106,20 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn unavailable(&mut self, function: Unavailable, name: &str, span: Span) {
         let (code, message) = match function.origin {
-            Origin::AsyncCopy => (Code::AsyncCopy, format!("WebCL does not have `{name}`")),
-            Origin::Image3d => (
-                Code::Image3d,
-                format!("WebCL has no 3D images, and so no `{name}`"),
-            ),
             Origin::Version(version) => (
                 Code::LaterVersion,
-                format!("`{name}` is from OpenCL {version}, and WebCL is based on 1.1"),
+                self.profile.too_new(&format!("`{name}`"), version),
             ),
             Origin::Extension(extension) => (
                 Code::UnavailableFunction,
-                format!("`{name}` belongs to {extension}, which WebCL does not offer"),
+                format!(
+                    "`{name}` belongs to {extension}, which {} does not offer",
+                    if self.profile.declares_1_2() {
+                        "this toolchain"
+                    } else {
+                        "WebCL"
+                    }
+                ),
             ),
             Origin::CLibrary => (
                 Code::UnavailableFunction,
@@ -183,7 +194,7 @@ impl Checker<'_> {
         self.add(ExprKind::Call(callee, arguments), returns, span, Known::No)
     }
 
-    fn arity_message(&self, name: Name, wanted: usize, given: usize) -> String {
+    pub(super) fn arity_message(&self, name: Name, wanted: usize, given: usize) -> String {
         let (name, plural) = (self.quoted(name.symbol), if wanted == 1 { "" } else { "s" });
         format!("{name} takes {wanted} argument{plural}, and this call has {given}")
     }
@@ -225,6 +236,18 @@ impl Checker<'_> {
                 for (argument, &param) in arguments.iter_mut().zip(&signature.params) {
                     *argument = self.coerce(*argument, param, Purpose::Argument);
                 }
+                if self.profile.declares_1_2()
+                    && function.name().starts_with("atom_")
+                    && [ty::LONG, ty::ULONG].contains(&signature.returns)
+                {
+                    let extension = match function.name() {
+                        "atom_min" | "atom_max" | "atom_and" | "atom_or" | "atom_xor" => {
+                            Extension::Int64ExtendedAtomics
+                        }
+                        _ => Extension::Int64BaseAtomics,
+                    };
+                    self.require_extension(extension, name.span);
+                }
                 let kind = ExprKind::Builtin(function.name(), arguments);
                 self.add(kind, signature.returns, span, Known::No)
             }
@@ -236,7 +259,13 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn no_overload(&mut self, mismatch: Mismatch, name: Name, arguments: &[ExprId], span: Span) {
+    fn no_overload(
+        &mut self,
+        mut mismatch: Mismatch,
+        name: Name,
+        arguments: &[ExprId],
+        span: Span,
+    ) {
         let quoted = self.quoted(name.symbol);
         let given = || {
             let types = arguments.iter().map(|&a| self.spell(self.type_of(a)));
@@ -256,10 +285,14 @@ impl Checker<'_> {
                 Code::NoOverload,
                 format!("several overloads of {quoted} fit {} equally well", given()),
             ),
-            MismatchKind::SamplerlessRead => (
-                Code::LaterVersion,
-                format!("{quoted} without a sampler is from OpenCL 1.2, and WebCL is based on 1.1"),
-            ),
+            MismatchKind::SamplerlessRead => {
+                let Some(refusal) = self.profile.refusal(Construct::SamplerlessRead(&quoted))
+                else {
+                    unreachable!("a profile that has such reads has overloads for them");
+                };
+                mismatch.help = Some(refusal.help.into());
+                (refusal.code, refusal.message)
+            }
         };
         let report = self.report(code, span, message).maybe_help(mismatch.help);
         let notes = mismatch

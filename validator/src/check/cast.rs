@@ -58,7 +58,7 @@ impl Checker<'_> {
                         .into(),
                 ),
             ),
-            (Type::Image2d(_), _) | (_, Type::Image2d(_)) => (
+            (Type::Image(..), _) | (_, Type::Image(..)) => (
                 Code::InvalidImage,
                 Some("an image can only be passed to a function, as it is".into()),
             ),

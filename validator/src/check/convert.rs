@@ -316,7 +316,7 @@ impl Checker<'_> {
             (_, Type::Pointer { pointee, .. }) if pointee == from => {
                 "take its address with `&`".into()
             }
-            (Type::Image2d(_), Type::Image2d(_)) => {
+            (Type::Image(..), Type::Image(..)) => {
                 "an image is either read or written; it is `read_only` unless declared `write_only`"
                     .into()
             }

@@ -1,4 +1,4 @@
-//! Functions, their parameters, and what WebCL asks of a kernel's.
+//! Functions, their parameters, and what is asked of a kernel's.
 
 use super::{Attributes, Checker, Meaning, Name, Qualified, ty};
 use crate::Code;
@@ -6,6 +6,7 @@ use crate::builtins::{self, Builtin};
 use crate::hir::{
     Function, FunctionId, Param, Scalar, Space, Span, StmtId, Storage, Type, TypeId, VarId,
 };
+use crate::profile::Construct;
 use crate::token::Symbol;
 
 #[derive(Debug, Default)]
@@ -16,6 +17,9 @@ pub(super) struct FunctionFacts {
     pub size: u64,
     pub private_bytes: u64,
     pub local_bytes: u64,
+    pub local_variables: Vec<VarId>,
+    /// If it has a `goto`.
+    pub labels: Option<Box<super::goto::Labels>>,
     /// The built-in that has the same name.
     pub overloads: Option<&'static builtins::Function>,
     /// Its declaration has been reported, and its calls are not checked.
@@ -55,7 +59,7 @@ impl Checker<'_> {
         // Some compilers put images in `global` memory and samplers in `constant`, and say so.
         let is_placed = match (ty.space, self.kind(ty.ty)) {
             (None | Some(Space::Private), _) | (_, Type::Error) => true,
-            (Some(Space::Global), Type::Image2d(_)) => true,
+            (Some(Space::Global), Type::Image(..)) => true,
             (Some(space), other) => space == Space::Constant && other == Type::Sampler,
         };
         if !is_placed {
@@ -193,7 +197,7 @@ impl Checker<'_> {
     ) -> FunctionId {
         let text = self.names.text(name.symbol);
         self.functions.push(FunctionFacts {
-            overloads: match builtins::lookup(text) {
+            overloads: match builtins::lookup(text, self.profile) {
                 Some(Builtin::Function(builtin)) => Some(builtin),
                 _ => None,
             },
@@ -209,6 +213,7 @@ impl Checker<'_> {
             returns,
             body: None,
             is_kernel: false,
+            shared_variables: Vec::new(),
             required_group_size: None,
             span: name.span,
         });
@@ -230,12 +235,19 @@ impl Checker<'_> {
     fn check_kernel_parameter(&mut self, parameter: &Parameter) {
         let ty = self.tree.vars[parameter.var].ty;
         let (what, help) = match self.kind(ty) {
-            Type::Record(_) => {
-                let message = format!("WebCL cannot pass {} to a kernel by value", self.spelt(ty));
-                self.report(Code::StructArgument, parameter.span, message)
-                    .help("pass a `constant` or `global` pointer to it, or its members one by one");
-                return;
+            Type::Record(record) => {
+                let construct = Construct::StructArgument(&self.spelt(ty));
+                if self.forbid(construct, parameter.span).is_some()
+                    || !self.records[record.index()].has_pointer
+                {
+                    return;
+                }
+                (
+                    "a struct or union with a pointer in it",
+                    "pass the buffer as a parameter of its own",
+                )
             }
+            _ if Some(ty) == self.event => ("an `event_t`", "declare it in the kernel"),
             Type::Pointer { pointee, .. } if self.is_pointer(pointee) => (
                 "a pointer to a pointer",
                 "pass one buffer, and offsets into it",
@@ -288,7 +300,7 @@ impl Checker<'_> {
                 format!("{}{suffix}", self.names.text(name))
             }
             (Spelling::Enum(Some(tag)), _) => format!("enum {}{suffix}", self.names.text(tag)),
-            (_, Type::Image2d(_)) => "image2d_t".into(),
+            (_, Type::Image(kind, _)) => kind.name().into(),
             _ => self.spell(ty) + &suffix,
         }
     }
@@ -358,9 +370,11 @@ impl Checker<'_> {
     /// `end` is the closing brace. The body is `None` if it could not be read.
     pub fn finish_body(&mut self, body: Option<StmtId>, end: Span) {
         self.scopes.close_to(0);
+        let labels = self.finish_labels();
         let Some(id) = self.function.take() else {
             return;
         };
+        self.functions[id.index()].labels = labels.map(Box::new);
         let function = &mut self.tree.functions[id];
         function.body = body;
         let returns = function.returns;
@@ -375,7 +389,7 @@ impl Checker<'_> {
         self.flow = Default::default();
     }
 
-    fn nodes(&self) -> u64 {
+    pub(super) fn nodes(&self) -> u64 {
         (self.tree.exprs.len() + self.tree.stmts.len()) as u64
     }
 }

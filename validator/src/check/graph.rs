@@ -5,6 +5,7 @@ use super::Checker;
 use crate::Code;
 use crate::builtins::{self, Builtin};
 use crate::hir::{FunctionId, Span};
+use crate::profile::Construct;
 
 /// The kernels of a program may together be this many times the limit for one. That bounds the
 /// driver's work, and our own in walking the graph from each of them.
@@ -40,9 +41,11 @@ impl Checker<'_> {
                 let (callee, span) = self.functions[caller].calls[call];
                 let facts = &self.functions[callee.index()];
                 let is_excused = facts.is_defined || facts.is_invalid || self.was_skipped(callee);
-                if self.tree.functions[callee].is_kernel {
-                    self.kernel_call(callee, span);
-                } else if !is_excused && !std::mem::replace(&mut is_reported[callee.index()], true)
+                let is_refused =
+                    self.tree.functions[callee].is_kernel && self.refuse_kernel_call(callee, span);
+                if !is_refused
+                    && !is_excused
+                    && !std::mem::replace(&mut is_reported[callee.index()], true)
                 {
                     self.undefined_function(callee, span);
                 }
@@ -57,23 +60,23 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn kernel_call(&mut self, callee: FunctionId, span: Span) {
+    fn refuse_kernel_call(&mut self, callee: FunctionId, span: Span) -> bool {
         let kernel = &self.tree.functions[callee];
-        let message = format!(
-            "`{}` is a kernel, and WebCL lets only the host call one",
-            kernel.name
-        );
-        let declared = kernel.span;
-        self.report(Code::KernelCall, span, message)
-            .label(declared, "declared as a kernel here")
-            .help("move its body to an ordinary function, and call that from both");
+        let (name, declared) = (format!("`{}`", kernel.name), kernel.span);
+        let report = self.forbid(Construct::KernelCall(&name), span);
+        report
+            .map(|report| report.label(declared, "declared as a kernel here"))
+            .is_some()
     }
 
     #[cold]
     fn undefined_function(&mut self, callee: FunctionId, span: Span) {
         let function = &self.tree.functions[callee];
         let (name, declared) = (function.name.clone(), function.span);
-        let help = match builtins::lookup(&name) {
+        if self.forbid(Construct::Function(&name), span).is_some() {
+            return;
+        }
+        let help = match builtins::lookup(&name, self.profile) {
             Some(Builtin::Unavailable(unavailable)) => {
                 return self.unavailable(unavailable, &name, span);
             }
@@ -214,7 +217,7 @@ impl Checker<'_> {
                 return self.over_limit(Code::InlinedSizeLimit, kernel, &what, limit, help);
             }
 
-            let bytes = self.private_bytes(kernel, &mut last_reached_from);
+            let [bytes, local_bytes] = self.memory(kernel, &mut last_reached_from);
             if bytes > limits.private_bytes {
                 let what = format!("needs {bytes} bytes of private memory");
                 let help =
@@ -227,7 +230,7 @@ impl Checker<'_> {
                     help,
                 );
             }
-            let bytes = self.functions[kernel.index()].local_bytes;
+            let bytes = local_bytes;
             if bytes > limits.local_bytes {
                 let what = format!("declares {bytes} bytes of `local` memory");
                 let help = "work in smaller tiles";
@@ -242,12 +245,12 @@ impl Checker<'_> {
         }
     }
 
-    /// The variables of a kernel and of each function that it reaches, counted once each.
-    fn private_bytes(&self, kernel: FunctionId, reached_from: &mut [Option<FunctionId>]) -> u64 {
-        let (mut bytes, mut pending) = (0, vec![kernel]);
+    /// The private and the local variables of a kernel and of each function that it reaches, counted once each.
+    fn memory(&self, kernel: FunctionId, reached_from: &mut [Option<FunctionId>]) -> [u64; 2] {
+        let (mut bytes, mut pending) = ([0; 2], vec![kernel]);
         while let Some(function) = pending.pop() {
             let facts = &self.functions[function.index()];
-            bytes += facts.private_bytes;
+            bytes = [bytes[0] + facts.private_bytes, bytes[1] + facts.local_bytes];
             for &(callee, _) in &facts.calls {
                 if reached_from[callee.index()].replace(kernel) != Some(kernel) {
                     pending.push(callee);

@@ -1,4 +1,4 @@
-//! The type checker: what each construct means, and whether WebCL allows it.
+//! The type checker: what each construct means, and whether the profile allows it.
 //!
 //! The parser calls a [`Checker`] as it recognises each construct, so the typed program is built in
 //! one pass and there is no untyped tree. Nothing here reads tokens, and nothing recurses on the
@@ -15,18 +15,22 @@ mod call;
 mod cast;
 mod constant;
 mod convert;
+mod copy;
 mod enumeration;
 mod float;
 mod flow;
 mod function;
+mod goto;
 mod graph;
 mod image;
 mod initializer;
+mod linkage;
 mod literal;
 mod mistakes;
 mod name;
 mod node;
 mod operator;
+mod printf;
 mod record;
 mod sampler;
 mod scope;
@@ -49,16 +53,18 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Report, Sink, quote};
-use crate::hir::{Arena, ExprId, FunctionId, RecordId, Scalar, Span, Tree, TypeId};
+use crate::hir::{Arena, ExprId, FunctionId, RecordId, Scalar, Span, Tree, TypeId, VarId};
 use crate::options::Extensions;
+use crate::profile::Construct;
 use crate::token::{Interner, Symbol};
-use crate::{Code, Extension, Limits, Options, Severity};
+use crate::{Code, Extension, Limits, Options, Profile, Severity};
 
 /// The program so far, and what is known about its parts.
 pub(crate) struct Checker<'a> {
     pub tree: Tree,
     pub names: &'a Interner,
     pub limits: &'a Limits,
+    pub profile: Profile,
     pub scopes: scope::Scopes,
     pub flow: flow::Flow,
     sink: &'a mut Sink,
@@ -85,6 +91,12 @@ pub(crate) struct Checker<'a> {
     wrappers: FxHashMap<(TypeId, u32), TypeId>,
     /// A function is the same one in whichever scope it is declared.
     functions_by_name: FxHashMap<Symbol, FunctionId>,
+    /// Likewise for the variables at program scope, which `extern` can name.
+    program_variables: FxHashMap<Symbol, VarId>,
+    /// `event_t`, once it has been needed.
+    event: Option<TypeId>,
+    /// Those of the function whose body is being read.
+    labels: goto::Labels,
     /// Unknown names that have been reported once.
     unknown: FxHashSet<Symbol>,
 
@@ -133,10 +145,11 @@ impl<'a> Checker<'a> {
             },
             names,
             limits: &options.limits,
+            profile: options.profile,
             scopes: scope::Scopes::new(names.len()),
             flow: flow::Flow::default(),
             sink,
-            allowed: options.extensions,
+            allowed: options.usable_extensions(),
             active: Extensions::default(),
             missed: Extensions::default(),
             single_precision_constants: options.single_precision_constants,
@@ -150,6 +163,9 @@ impl<'a> Checker<'a> {
             members: FxHashMap::default(),
             wrappers: FxHashMap::default(),
             functions_by_name: FxHashMap::default(),
+            program_variables: FxHashMap::default(),
+            event: None,
+            labels: Default::default(),
             unknown: FxHashSet::default(),
             function: None,
             is_unevaluated: false,
@@ -164,18 +180,41 @@ impl<'a> Checker<'a> {
             has_skipped_text: false,
         };
         checker.intern_basic_types();
+        for &extension in Extension::ALL {
+            checker.set_extension(extension, false);
+        }
         checker
     }
 
     /// Applies the rules that need the whole program. The tree is valid only if nothing was reported.
     pub fn finish(mut self) -> Tree {
         if !self.has_given_up() {
+            self.check_externs();
             self.check_calls();
         }
         if self.tree.rules.has_optional() && !self.has_errors() {
             self.find_mistakes();
         }
+        if !self.has_errors() {
+            self.share_local_variables();
+            let before = self.nodes();
+            for id in self.tree.functions.ids() {
+                if let Some(labels) = self.functions[id.index()].labels.take() {
+                    self.eliminate_goto(id, *labels);
+                }
+            }
+            self.tree.inlined_size += self.nodes() - before;
+        }
         self.tree
+    }
+
+    /// Reports a construct if the profile forbids it.
+    pub fn forbid(&mut self, construct: Construct<'_>, span: Span) -> Option<Report<'_>> {
+        let refusal = self.profile.refusal(construct)?;
+        Some(
+            self.report(refusal.code, span, refusal.message)
+                .help(refusal.help),
+        )
     }
 
     #[cold]
@@ -239,7 +278,8 @@ impl<'a> Checker<'a> {
 
     /// Follows an extension pragma.
     pub fn set_extension(&mut self, extension: Extension, is_active: bool) {
-        self.active.set(extension, is_active);
+        let is_implied = self.allowed.has(extension) && !self.profile.needs_pragma(extension);
+        self.active.set(extension, is_active || is_implied);
     }
 
     /// Whether values of this type can be used here.
@@ -252,9 +292,14 @@ impl<'a> Checker<'a> {
     /// the first is reported.
     #[inline]
     pub fn require(&mut self, scalar: Scalar, span: Span) {
-        if let Some(extension) = extension_for(scalar)
-            && !self.active.has(extension)
-        {
+        if let Some(extension) = extension_for(scalar) {
+            self.require_extension(extension, span);
+        }
+    }
+
+    #[inline]
+    pub fn require_extension(&mut self, extension: Extension, span: Span) {
+        if !self.active.has(extension) {
             self.missing_extension(extension, span);
         }
     }
@@ -271,6 +316,14 @@ impl<'a> Checker<'a> {
                 "without the extension, `half` is a storage format for `vload_half` and `vstore_half`",
             ),
             Extension::Fp64 => ("`double`", "`float` needs no extension"),
+            Extension::Int64BaseAtomics | Extension::Int64ExtendedAtomics => (
+                "this 64-bit atomic",
+                "those on `int` and `uint` need no extension",
+            ),
+            Extension::Image3dWrites => (
+                "writing to a 3D image",
+                "an `image2d_array_t` needs no extension",
+            ),
         };
         let pragma = format!(
             "`#pragma OPENCL EXTENSION {} : enable`",
@@ -281,6 +334,12 @@ impl<'a> Checker<'a> {
                 Code::MissingPragma,
                 format!("{subject} needs the pragma for {extension}"),
                 format!("write {pragma} above this line"),
+            )
+        } else if !self.profile.needs_pragma(extension) {
+            (
+                Code::ExtensionNotEnabled,
+                format!("{subject} needs {extension}, which is not enabled"),
+                format!("pass `--enable {extension}`, or add it to `extensions` in `webcl.toml`"),
             )
         } else {
             (

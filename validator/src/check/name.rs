@@ -6,7 +6,8 @@ use super::{Checker, Meaning, ty};
 use crate::Code;
 use crate::builtins::{self, Builtin};
 use crate::hir::{ExprId, ExprKind, Space, Span, Storage, VarId};
-use crate::token::{Symbol, sym};
+use crate::profile::Construct;
+use crate::token::Symbol;
 
 /// Types of other dialects, and OpenCL C's names for them.
 const FOREIGN_TYPES: &[(&str, &str)] = &[
@@ -64,8 +65,13 @@ impl Checker<'_> {
             Some(Meaning::Invalid) => return,
             Some(meaning) => matches!(meaning, Meaning::Function(_)),
             None => matches!(
-                builtins::lookup(self.names.text(name)),
-                Some(Builtin::Function(_) | Builtin::Conversion(_))
+                builtins::lookup(self.names.text(name), self.profile),
+                Some(
+                    Builtin::Function(_)
+                        | Builtin::Conversion(_)
+                        | Builtin::Printf
+                        | Builtin::Copy(_)
+                )
             ),
         };
         let quoted = self.quoted(name);
@@ -125,24 +131,18 @@ impl Checker<'_> {
     /// Reports a name that stands where a type must.
     #[cold]
     pub(super) fn unknown_type(&mut self, name: Symbol, span: Span) {
-        if !self.is_new_unknown(name) {
+        if !self.is_new_unknown(name)
+            || self
+                .forbid(Construct::Type(self.names.text(name)), span)
+                .is_some()
+        {
             return;
         }
         let (text, quoted) = (self.names.text(name), self.quoted(name));
-        let (code, message, help) = match (name, later_version(text)) {
-            (sym::IMAGE3D_T, _) => (
-                Code::Image3d,
-                "WebCL has no 3D images".into(),
-                "keep the volume in a buffer, or its slices side by side in an `image2d_t`".into(),
-            ),
-            (sym::EVENT_T, _) => (
-                Code::AsyncCopy,
-                "WebCL has no asynchronous copies, and so no `event_t`".into(),
-                "copy in a loop over `get_local_id(0)`, then call `barrier`".into(),
-            ),
-            (_, Some((version, help))) => (
+        let (code, message, help) = match later_version(text) {
+            Some((version, help)) => (
                 Code::LaterVersion,
-                format!("{quoted} is from OpenCL {version}, and WebCL is based on 1.1"),
+                self.profile.too_new(&quoted, version),
                 help.into(),
             ),
             _ => (
@@ -190,8 +190,6 @@ impl Checker<'_> {
 /// The version of OpenCL that added a type, and what to use instead.
 fn later_version(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
-        "image1d_t" | "image1d_buffer_t" => ("1.2", "use a buffer, or an `image2d_t` of height 1"),
-        "image1d_array_t" | "image2d_array_t" => ("1.2", "put the layers in one `image2d_t`"),
         "image2d_depth_t" | "image2d_array_depth_t" => ("2.0", "use an `image2d_t`"),
         "atomic_int" | "atomic_uint" | "atomic_long" | "atomic_ulong" | "atomic_float"
         | "atomic_flag" => ("2.0", "use a `volatile int` with `atomic_add` and its kin"),

@@ -6,6 +6,7 @@ use super::types::mask_of;
 use super::{Checker, ty};
 use crate::Code;
 use crate::hir::{BinaryOp, ExprId, ExprKind, LogicalOp, Span, Type, TypeId, UnaryOp};
+use crate::profile::Construct;
 
 impl Checker<'_> {
     /// A prefix operator; `None` is `+`.
@@ -68,12 +69,10 @@ impl Checker<'_> {
             .shape(ty)
             .is_some_and(|(element, _)| element.is_float())
         {
-            let message = format!(
-                "`{symbol}` takes {} only from OpenCL 1.2 on",
-                self.spelt(ty)
+            self.forbid(
+                Construct::FloatLogic(symbol, &self.spelt(ty)),
+                self.span(value),
             );
-            self.report(Code::LaterVersion, self.span(value), message)
-                .help("compare it with zero: `x != 0.0f`, or `x == 0.0f` for `!x`");
         }
     }
 

@@ -15,6 +15,7 @@ pub(super) struct RecordFacts {
     /// Its `{`, once that has been read.
     definition: Option<Span>,
     pub has_const_member: bool,
+    pub has_pointer: bool,
     /// It is none of the author's; see [`super::alignment`].
     pub is_wrapper: bool,
     /// A member was dropped for an error, so a missing one is not reported.
@@ -190,6 +191,10 @@ impl Checker<'_> {
             has_const_member |= qualifiers.is_const
                 || matches!(self.kind(self.innermost(ty)), Type::Record(inner)
                     if self.records[inner.index()].has_const_member);
+            self.records[record.index()].has_pointer |= match self.kind(self.innermost(ty)) {
+                Type::Record(inner) => self.records[inner.index()].has_pointer,
+                other => matches!(other, Type::Pointer { .. }),
+            };
             self.name_member(record, index as u32, member);
         }
         whole.size = whole.size.max(1).next_multiple_of(whole.align);

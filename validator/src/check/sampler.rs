@@ -5,6 +5,7 @@ use super::convert::Purpose;
 use super::{Checker, Declared, Meaning, Name, ty};
 use crate::Code;
 use crate::hir::{Addressing, ExprId, ExprKind, Sampler, Space, Span, Type, TypeId};
+use crate::profile::Construct;
 
 // The bits of the predefined `CLK_` macros.
 const NORMALIZED: i128 = 0x01;
@@ -17,7 +18,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn refuse_opaque(&mut self, ty: TypeId, span: Span, act: &str) -> bool {
         let (code, noun) = match self.kind(ty) {
-            Type::Image2d(_) => (Code::InvalidImage, "an image"),
+            Type::Image(..) => (Code::InvalidImage, "an image"),
             Type::Sampler => (Code::InvalidSampler, "a sampler"),
             _ => return false,
         };
@@ -45,12 +46,11 @@ impl Checker<'_> {
             4 if is_valid => Addressing::Clamp,
             6 if is_valid => Addressing::Repeat,
             8 if is_valid => Addressing::MirroredRepeat,
-            0 if is_valid => {
-                let message = "this sampler has no addressing mode, which means `CLK_ADDRESS_NONE`";
-                self.report(Code::AddressNone, span, message)
-                    .help("add `| CLK_ADDRESS_CLAMP_TO_EDGE`");
+            0 if is_valid && self.forbid(Construct::NoAddressing, span).is_some() => {
                 return self.poison(span);
             }
+            // The same inside the image, and defined outside it.
+            0 if is_valid => Addressing::ClampToEdge,
             _ => {
                 self.report(Code::InvalidSampler, span, "these flags do not describe a sampler")
                     .help("combine one `CLK_ADDRESS_`, one `CLK_FILTER_` and one `CLK_NORMALIZED_COORDS_` flag");

@@ -2,7 +2,9 @@
 
 use super::{Checker, Meaning};
 use crate::Code;
-use crate::hir::{ExprId, ImageAccess, Layout, Qualifiers, Scalar, Space, Span, Type, TypeId};
+use crate::hir::{
+    ExprId, ImageAccess, ImageKind, Layout, Qualifiers, Scalar, Space, Span, Type, TypeId,
+};
 use crate::token::{Symbol, sym};
 
 /// The types that every program starts with, at fixed handles.
@@ -104,6 +106,18 @@ fn scalar_named(name: Symbol) -> Option<Scalar> {
     })
 }
 
+fn image_named(name: Symbol) -> Option<ImageKind> {
+    Some(match name {
+        sym::IMAGE1D_T => ImageKind::D1,
+        sym::IMAGE1D_BUFFER_T => ImageKind::D1Buffer,
+        sym::IMAGE1D_ARRAY_T => ImageKind::D1Array,
+        sym::IMAGE2D_T => ImageKind::D2,
+        sym::IMAGE2D_ARRAY_T => ImageKind::D2Array,
+        sym::IMAGE3D_T => ImageKind::D3,
+        _ => return None,
+    })
+}
+
 impl Checker<'_> {
     pub(super) fn intern_basic_types(&mut self) {
         let scalars = ty::SCALARS.map(Type::Scalar).into_iter();
@@ -159,7 +173,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn is_opaque(&self, ty: TypeId) -> bool {
-        matches!(self.kind(ty), Type::Image2d(_) | Type::Sampler)
+        matches!(self.kind(ty), Type::Image(..) | Type::Sampler)
     }
 
     /// What is left of `ty` without its array dimensions.
@@ -172,8 +186,13 @@ impl Checker<'_> {
 
     /// Whether `name` is one of the type names that OpenCL C declares. A program may hide them.
     #[inline]
-    fn is_builtin_type(name: Symbol) -> bool {
-        (sym::UCHAR..=sym::CL_MEM_FENCE_FLAGS).contains(&name) || name.vector_type().is_some()
+    fn is_builtin_type(&self, name: Symbol) -> bool {
+        let last = if self.profile.declares_1_2() {
+            sym::IMAGE2D_ARRAY_T
+        } else {
+            sym::IMAGE3D_T
+        };
+        (sym::UCHAR..=last).contains(&name) || name.vector_type().is_some()
     }
 
     /// Whether an identifier names a type here.
@@ -181,16 +200,25 @@ impl Checker<'_> {
     pub fn is_type_name(&self, name: Symbol) -> bool {
         match self.scopes.lookup(name) {
             Some(binding) => matches!(binding.meaning, Meaning::Typedef(_)),
-            None => Self::is_builtin_type(name),
+            None => self.is_builtin_type(name),
         }
     }
 
-    /// What a built-in name stands for, unless WebCL lacks that type.
+    /// What a built-in name stands for, unless the profile lacks that type.
     pub(super) fn builtin_type(&mut self, name: Symbol) -> Option<Qualified> {
         let ty = match (name, name.vector_type()) {
             (_, Some((element, lanes))) => self.vector(scalar_named(element)?, lanes),
             (sym::SAMPLER_T, _) => ty::SAMPLER,
-            (sym::IMAGE2D_T, _) => self.tree.types.intern(Type::Image2d(ImageAccess::ReadOnly)),
+            _ if (sym::EVENT_T..=sym::IMAGE2D_ARRAY_T).contains(&name)
+                && !self.profile.declares_1_2() =>
+            {
+                return None;
+            }
+            (sym::EVENT_T, _) => self.event_type(),
+            _ if let Some(kind) = image_named(name) => self
+                .tree
+                .types
+                .intern(Type::Image(kind, ImageAccess::ReadOnly)),
             _ => ty::of(scalar_named(name)?),
         };
         Some(Qualified {
@@ -368,6 +396,7 @@ impl Checker<'_> {
                 break "...".into();
             }
             match self.kind(self.unwrapped(ty)) {
+                _ if Some(ty) == self.event => break "event_t".into(),
                 Type::Pointer {
                     pointee,
                     space,
@@ -396,8 +425,7 @@ impl Checker<'_> {
                 Type::Scalar(scalar) => break scalar.name().into(),
                 Type::Vector(scalar, lanes) => break format!("{}{lanes}", scalar.name()),
                 Type::Record(record) => break self.spell_record(record),
-                Type::Image2d(ImageAccess::ReadOnly) => break "read_only image2d_t".into(),
-                Type::Image2d(ImageAccess::WriteOnly) => break "write_only image2d_t".into(),
+                Type::Image(kind, access) => break format!("{} {}", access.name(), kind.name()),
                 Type::Sampler => break "sampler_t".into(),
                 Type::Error => break "?".into(),
             }

@@ -43,6 +43,8 @@ pub(super) struct VariableFacts {
     /// such a variable be the length of an array, and real programs rely on that.
     pub value: Known,
     pub is_string: bool,
+    /// It has only been declared `extern`.
+    pub awaits_definition: bool,
     pub may_be_unused: bool,
     pub is_device_sized: bool,
 }
@@ -117,6 +119,7 @@ impl Checker<'_> {
         self.variables.push(VariableFacts {
             value: Known::No,
             is_string: false,
+            awaits_definition: false,
             may_be_unused: false,
             is_device_sized: ty.is_device_sized,
         });
@@ -149,7 +152,23 @@ impl Checker<'_> {
             Storage::Private
         });
         self.in_constant_initializer = matches!(storage, Storage::Constant(_));
+        let is_linked =
+            self.function.is_none() && self.in_constant_initializer && self.profile.declares_1_2();
+        if is_linked && let Some(var) = self.awaited_variable(name, ty.ty) {
+            let known = &mut self.tree.vars[var];
+            (known.qualifiers, known.align) = (
+                ty.qualifiers,
+                known.align.max(ty.align.map_or(1, u64::from)),
+            );
+            return var;
+        }
         let var = self.new_variable(Some(name.symbol), ty, storage, name.span);
+        if is_linked
+            && let Some(other) = self.program_variables.insert(name.symbol, var)
+            && self.scopes.here(name.symbol, false).is_none()
+        {
+            self.redefinition(name, self.tree.vars[other].span);
+        }
         self.variables[var.index()].may_be_unused = declared.attributes.may_be_unused;
         self.bind(name, Meaning::Variable(var));
         var
@@ -261,7 +280,10 @@ impl Checker<'_> {
         let (ty, qualifiers, span) = (var.ty, var.qualifiers, var.span);
         let is_constant = matches!(var.storage, Storage::Constant(_));
         match (&var.storage, self.function) {
-            (Storage::Local, Some(kernel)) => self.functions[kernel.index()].local_bytes += size,
+            (Storage::Local, Some(kernel)) => {
+                self.functions[kernel.index()].local_bytes += size;
+                self.functions[kernel.index()].local_variables.push(id);
+            }
             (Storage::Constant(_), _) => {
                 if let (true, Some(initializer)) =
                     (self.use_constant_memory(size, span), &initializer)

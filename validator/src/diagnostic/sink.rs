@@ -1,6 +1,7 @@
 //! Collects the diagnostics of one run, up to a cap.
 
 use super::{Code, Diagnostic, Level, Rules, Severity};
+use crate::profile::Refusal;
 use crate::source::{SourceMap, Span};
 use crate::{Options, Source};
 
@@ -71,6 +72,12 @@ impl Sink {
             sink: self,
             diagnostic,
         }
+    }
+
+    /// Reports what a profile forbids.
+    pub fn refuse(&mut self, refusal: Refusal, span: Span) -> Report<'_> {
+        self.report(refusal.code, span, refusal.message)
+            .help(refusal.help)
     }
 
     pub fn has_errors(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{FunctionId, Id, TypeId, VarId};
+use super::{FunctionId, Id, Scalar, TypeId, VarId};
 use crate::source::Span;
 
 pub type ExprId = Id<Expr>;
@@ -113,6 +113,29 @@ pub enum ExprKind {
     /// A call of any other built-in, by its OpenCL name (`sin`, `vload4`, `vstorea_half3_rte`,
     /// `atom_add`). Each argument has the type of the chosen overload's parameter.
     Builtin(&'static str, Vec<ExprId>),
+    /// `printf`. Each piece but text takes the next value, and any more are only evaluated.
+    Print(Box<[Piece]>, Vec<ExprId>),
+}
+
+/// A part of what `printf` prints.
+#[derive(Clone, Debug)]
+pub enum Piece {
+    /// As it is, without a zero.
+    Text(Box<[u8]>),
+    /// A scalar, or the lanes of a vector with commas between. Each is converted to `as_type`, and
+    /// `format` is one conversion that C defines for that type once it is promoted.
+    Number { format: Box<str>, as_type: Scalar },
+    /// The characters that a pointer leads to, up to a zero.
+    String(Padding),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Padding {
+    /// Spaces make up this many characters, before the text or after it.
+    pub width: u32,
+    pub is_after: bool,
+    /// The most characters of the text.
+    pub most: Option<u32>,
 }
 
 impl ExprKind {
@@ -171,9 +194,10 @@ impl ExprKind {
                 then,
                 otherwise,
             } => [condition, then, otherwise].into_iter().for_each(visit),
-            Vector(ref operands) | Call(_, ref operands) | Builtin(_, ref operands) => {
-                operands.iter().copied().for_each(visit)
-            }
+            Vector(ref operands)
+            | Call(_, ref operands)
+            | Builtin(_, ref operands)
+            | Print(_, ref operands) => operands.iter().copied().for_each(visit),
             CompoundLiteral(_, ref initializer) => {
                 initializer.parts.iter().for_each(|part| visit(part.1))
             }

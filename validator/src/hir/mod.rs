@@ -3,7 +3,8 @@
 //! A [`Program`] exists only for accepted source, so its readers may assume:
 //!
 //! - every expression is typed as its variant documents, and no type is [`Type::Error`];
-//! - every called function has a body and is not a kernel, and the call graph has no cycle;
+//! - every called function has a body, and the call graph has no cycle;
+//! - there is no `goto`: it has become loops and branches;
 //! - a handle in an expression or statement is older than its parent, and has one parent. The
 //!   arenas may also hold nodes that no function reaches;
 //! - the height of a function's tree is a small multiple of the nesting limit, **if** one walks with
@@ -106,6 +107,8 @@ pub struct Function {
     /// `None` for a prototype that nothing calls, whose types may be incomplete.
     pub body: Option<StmtId>,
     pub is_kernel: bool,
+    /// The `local` variables of the kernels that the program calls, as far as this is or reaches one.
+    pub shared_variables: Vec<VarId>,
     /// `reqd_work_group_size`.
     pub required_group_size: Option<[u32; 3]>,
     /// The name, in the definition if there is one.

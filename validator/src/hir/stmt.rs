@@ -16,7 +16,8 @@ pub struct Stmt {
 pub enum StmtKind {
     /// A value, or `void`, that is evaluated and dropped.
     Expr(ExprId),
-    /// The declaration of a private variable. `local` and `constant` ones have no statement.
+    /// The declaration of a private variable. `local` and `constant` ones have no statement. One that a
+    /// jump may pass over is also declared, without an initialiser, at the start of its function.
     Declare(VarId, Option<Initializer>),
     Block(Vec<StmtId>),
     /// A whole `if`, `else if`, ... chain.

@@ -98,6 +98,40 @@ pub enum ImageAccess {
     WriteOnly,
 }
 
+impl ImageAccess {
+    /// The OpenCL C spelling.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::ReadOnly => "read_only",
+            Self::WriteOnly => "write_only",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ImageKind {
+    D1,
+    D1Buffer,
+    D1Array,
+    D2,
+    D2Array,
+    D3,
+}
+
+impl ImageKind {
+    /// The OpenCL C spelling.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::D1 => "image1d_t",
+            Self::D1Buffer => "image1d_buffer_t",
+            Self::D1Array => "image1d_array_t",
+            Self::D2 => "image2d_t",
+            Self::D2Array => "image2d_array_t",
+            Self::D3 => "image3d_t",
+        }
+    }
+}
+
 /// A type without its outermost qualifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -117,7 +151,7 @@ pub enum Type {
         length: Option<u64>,
     },
     Record(RecordId),
-    Image2d(ImageAccess),
+    Image(ImageKind, ImageAccess),
     Sampler,
     /// The type of something already reported. No accepted program uses it.
     Error,
@@ -186,7 +220,7 @@ impl Types {
                 }
                 Type::Pointer { .. } => natural(8),
                 Type::Record(record) => self.records[record].layout?,
-                Type::Void | Type::Image2d(_) | Type::Sampler | Type::Error => return None,
+                Type::Void | Type::Image(..) | Type::Sampler | Type::Error => return None,
             };
             return Some(Layout {
                 size: one.size.checked_mul(count)?,

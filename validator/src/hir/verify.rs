@@ -143,7 +143,7 @@ impl Verifier<'_> {
         assert!(matches!(var.storage, Storage::Private));
         match self.tree.types.layout(var.ty) {
             Some(layout) => assert!(var.align >= layout.align && var.align.is_power_of_two()),
-            None => assert!(matches!(self.get(var.ty), Type::Image2d(_) | Type::Sampler)),
+            None => assert!(matches!(self.get(var.ty), Type::Image(..) | Type::Sampler)),
         }
     }
 
@@ -204,6 +204,7 @@ impl Verifier<'_> {
             StmtKind::Expr(value) => _ = self.value(*value),
             StmtKind::Declare(var, initializer) => {
                 assert!(around.in_block && self.size(self.tree.vars[*var].ty) > 0);
+                self.is_declared[var.index()] &= initializer.is_some();
                 self.declare(*var);
                 initializer
                     .iter()
@@ -298,7 +299,19 @@ impl Verifier<'_> {
             },
             Null => matches!(ty, Type::Pointer { .. }),
             Sampler(_) => ty == Type::Sampler,
-            Var(var) => tree.vars[var].ty == expr.ty,
+            Var(var) => match (ty, self.get(tree.vars[var].ty)) {
+                // An `extern` array may get its length later.
+                (
+                    Type::Array {
+                        element,
+                        length: None,
+                    },
+                    Type::Array {
+                        element: defined, ..
+                    },
+                ) => element == defined,
+                (_, defined) => ty == defined,
+            },
             Deref(pointer) => {
                 matches!(self.value(pointer), Type::Pointer { pointee, .. } if pointee == expr.ty)
             }
@@ -319,7 +332,7 @@ impl Verifier<'_> {
             Load(place) => {
                 self.place(place) == ty
                     && match ty {
-                        Type::Image2d(_) | Type::Sampler => {
+                        Type::Image(..) | Type::Sampler => {
                             matches!(tree.exprs[place].kind, Var(_))
                         }
                         _ => self.size(expr.ty) > 0,
@@ -370,12 +383,12 @@ impl Verifier<'_> {
                     }
                     (condition, _) => is_testable(condition),
                 };
-                let is_opaque = matches!(ty, Type::Image2d(_) | Type::Sampler);
+                let is_opaque = matches!(ty, Type::Image(..) | Type::Sampler);
                 selects && !is_opaque && self.value(then) == ty && self.value(otherwise) == ty
             }
             Comma(left, right) => {
                 self.value(left);
-                self.value(right) == ty && !matches!(ty, Type::Image2d(_) | Type::Sampler)
+                self.value(right) == ty && !matches!(ty, Type::Image(..) | Type::Sampler)
             }
             Assign { target, value } => self.target(target, expr.ty) && self.value(value) == ty,
             Update {
@@ -426,8 +439,19 @@ impl Verifier<'_> {
                     .map(|param| tree.types.get(tree.vars[param.var].ty));
                 wanted.eq(arguments.iter().map(|&argument| self.value(argument)))
                     && callee.body.is_some()
-                    && !callee.is_kernel
                     && callee.returns == expr.ty
+            }
+            Print(ref pieces, ref arguments) => {
+                let types: Vec<Type> = arguments
+                    .iter()
+                    .map(|&argument| self.value(argument))
+                    .collect();
+                let mut types = types.into_iter();
+                pieces.iter().all(|piece| match piece {
+                    Piece::Text(text) => !text.contains(&0),
+                    Piece::Number { .. } => types.next().and_then(shape).is_some(),
+                    Piece::String(_) => matches!(types.next(), Some(Type::Pointer { .. })),
+                })
             }
             Builtin(_, ref arguments) => arguments
                 .iter()

@@ -5,7 +5,7 @@ use super::specifiers::{Context, Specifiers};
 use super::{Parsed, Parser};
 use crate::Code;
 use crate::check::{Declared, Name, Parameter, Spelling, ty};
-use crate::hir::{FunctionId, StmtKind, Type};
+use crate::hir::{FunctionId, Space, StmtKind, Type};
 use crate::token::{TokenKind, sym};
 
 impl Parser<'_> {
@@ -93,6 +93,12 @@ impl Parser<'_> {
         declarator: &Declarator,
         parameters: &[Parameter],
     ) -> FunctionId {
+        if specifiers.storage == Some(sym::STATIC)
+            && (specifiers.is_kernel || self.check.scopes.depth() > 0)
+        {
+            let message = "neither a kernel nor a declaration in a function can be `static`";
+            self.refuse(Code::Syntax, name.span, message, "delete `static`");
+        }
         let returns = self.check.result_type(declarator.ty, name.span);
         let (is_kernel, attributes) = (specifiers.is_kernel, &declarator.attributes);
         let function = self
@@ -149,6 +155,10 @@ impl Parser<'_> {
             return Ok(());
         }
         let has_value = self.eat(TokenKind::Eq);
+        if specifiers.storage == Some(sym::EXTERN) && !has_value {
+            self.check.declare_extern(name, &declared);
+            return Ok(());
+        }
         if declared.ty.ty == ty::SAMPLER {
             let value = if has_value {
                 Some(self.assignment()?)
@@ -199,6 +209,36 @@ impl Parser<'_> {
                 message,
                 "use a vector type such as `float4`",
             );
+        }
+        let (in_function, is_constant) = (
+            self.check.scopes.depth() > 0,
+            declared.ty.space == Some(Space::Constant),
+        );
+        let fault = match specifiers.storage {
+            Some(_) if specifiers.is_typedef => Some((
+                Code::Syntax,
+                "a typedef cannot be `static` or `extern`",
+                "delete the word",
+            )),
+            Some(sym::EXTERN) if in_function && self.at(TokenKind::Eq) => Some((
+                Code::InvalidInitializer,
+                "an `extern` variable cannot be defined in a function",
+                "define it at program scope",
+            )),
+            Some(sym::STATIC) if in_function && is_constant => Some((
+                Code::Nonstandard,
+                "many compilers refuse `static` in a function",
+                "delete it; a `constant` variable lasts all the same",
+            )),
+            Some(sym::STATIC) if in_function => Some((
+                Code::InvalidAddressSpace,
+                "a variable in a function cannot be `static`",
+                "delete it; nothing keeps its value between calls, and a fixed table can be `constant`",
+            )),
+            _ => None,
+        };
+        if let Some((code, message, help)) = fault {
+            self.refuse(code, name.span, message, help);
         }
         let is_reported = specifiers.has_linkage && !self.at(TokenKind::Eq) || specifiers.is_kernel;
         if is_reported {

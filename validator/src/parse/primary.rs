@@ -45,13 +45,7 @@ impl Parser<'_> {
     fn misused_parenthesis(&mut self) -> Option<Stop> {
         let next = self.peek(1);
         if next.kind == TokenKind::LBrace {
-            let message = "statements within an expression are an extension of GNU C";
-            return Some(self.refuse(
-                Code::Unsupported,
-                self.token.span,
-                message,
-                "use a function",
-            ));
+            return Some(self.statement_expression(self.token.span));
         }
         let is_cast = self.is_unknown_name(next)
             && match [self.peek(2).kind, self.peek(3).kind] {

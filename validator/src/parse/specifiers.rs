@@ -1,10 +1,11 @@
 //! The words before a declarator: type, qualifiers, address space, storage class.
 
 use super::{Parsed, Parser, Stop};
-use crate::Code;
 use crate::check::{Attributes, Qualified, Spelling, ty};
-use crate::hir::{ImageAccess, Qualifiers, Scalar, Space, Span, Type, TypeId};
+use crate::hir::{ImageAccess, ImageKind, Qualifiers, Scalar, Space, Span, Type, TypeId};
+use crate::profile::Construct;
 use crate::token::{Symbol, Token, TokenKind, sym};
+use crate::{Code, Extension};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Specifiers {
@@ -17,6 +18,8 @@ pub(super) struct Specifiers {
     pub is_inline: bool,
     /// `static` or `extern` has been reported, and what follows from it need not be.
     pub has_linkage: bool,
+    /// `static` or `extern`, where the profile has them.
+    pub storage: Option<Symbol>,
     /// No type was named, which once meant `int`.
     pub is_implicit: bool,
     /// The type is a struct or union that is defined here without a tag.
@@ -143,6 +146,7 @@ impl Parser<'_> {
             is_kernel: false,
             is_inline: false,
             has_linkage: false,
+            storage: None,
             is_implicit: false,
             is_anonymous: false,
         };
@@ -229,11 +233,28 @@ impl Parser<'_> {
             sym::INLINE | sym::UU_INLINE | sym::UU_INLINE_UU if context == Context::Declaration => {
                 found.is_inline = true;
             }
+            sym::STATIC | sym::EXTERN => {
+                let in_function = self.check.scopes.depth() > 0;
+                let construct = if word == sym::STATIC {
+                    Construct::Static { in_function }
+                } else {
+                    Construct::Extern
+                };
+                if self.check.forbid(construct, span).is_some() {
+                    found.has_linkage = true;
+                } else if context != Context::Declaration
+                    || found
+                        .storage
+                        .replace(word)
+                        .is_some_and(|other| other != word)
+                {
+                    self.refuse_specifier(word, span);
+                }
+            }
             _ if word.is_keyword() => {
                 if !is_specifier(word) {
                     return false;
                 }
-                found.has_linkage |= matches!(word, sym::STATIC | sym::EXTERN);
                 self.refuse_specifier(word, span);
             }
             _ if words.is_empty()
@@ -290,26 +311,10 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn refuse_specifier(&mut self, word: Symbol, span: Span) -> Stop {
         let name = self.check.quoted(word);
-        let later = |version| format!("{name} is from OpenCL {version}, and WebCL is based on 1.1");
         let (code, message, help) = match word {
-            sym::STATIC if self.check.scopes.depth() > 0 => (
-                Code::LaterVersion,
-                later("1.2"),
-                "delete it; nothing keeps its value between calls, and a fixed table can be `constant`",
-            ),
-            sym::STATIC => (
-                Code::LaterVersion,
-                later("1.2"),
-                "delete it; the program is compiled alone, so nothing changes",
-            ),
-            sym::EXTERN => (
-                Code::LaterVersion,
-                later("1.2"),
-                "delete it, and define everything in this program",
-            ),
             sym::UU_GENERIC => (
                 Code::LaterVersion,
-                later("2.0"),
+                self.check.profile.too_new(&name, "2.0"),
                 "write `global`, `local` or `private`",
             ),
             sym::AUTO | sym::REGISTER => (
@@ -381,18 +386,23 @@ impl Parser<'_> {
         let name = self.check.quoted(word);
         let (code, message, help) = match (self.check.kind(image.ty), access(word)) {
             (Type::Error, _) => return ty::ERROR,
-            (Type::Image2d(_), None) => (
+            (Type::Image(..), None) => (
                 Code::LaterVersion,
-                "an image that is both read and written is from OpenCL 2.0, and WebCL is based on 1.1".into(),
+                self.check
+                    .profile
+                    .too_new("an image that is both read and written", "2.0"),
                 "use a `read_only` image and a `write_only` one",
             ),
-            (Type::Image2d(_), _) if image.has_access => (
+            (Type::Image(..), _) if image.has_access => (
                 Code::InvalidImage,
                 "this typedef already says how the image is accessed".into(),
                 "remove this qualifier",
             ),
-            (Type::Image2d(_), Some(access)) => {
-                return self.check.tree.types.intern(Type::Image2d(access));
+            (Type::Image(kind, _), Some(access)) => {
+                if (kind, access) == (ImageKind::D3, ImageAccess::WriteOnly) {
+                    self.check.require_extension(Extension::Image3dWrites, span);
+                }
+                return self.check.tree.types.intern(Type::Image(kind, access));
             }
             _ => (
                 Code::InvalidImage,

@@ -2,8 +2,9 @@
 
 use super::{Parsed, Parser, Stop};
 use crate::Code;
-use crate::check::Attributes;
+use crate::check::{Attributes, Name};
 use crate::hir::{ExprId, Span, StmtId, StmtKind, Unroll};
+use crate::profile::{Construct, STATEMENT_EXPRESSION};
 use crate::token::{TokenKind, sym};
 
 impl Parser<'_> {
@@ -81,10 +82,17 @@ impl Parser<'_> {
                         ));
                     }
                 }
-                // Without `goto`, a plain label does nothing.
-                name if !name.is_keyword() && self.peek(1).kind == TokenKind::Colon => {
+                symbol if !symbol.is_keyword() && self.peek(1).kind == TokenKind::Colon => {
+                    let name = Name {
+                        symbol,
+                        span: self.advance(),
+                    };
                     self.advance();
-                    self.advance();
+                    // Without `goto`, a plain label does nothing.
+                    if self.check.profile.refusal(Construct::Goto).is_none() {
+                        let label = self.check.named_label(name);
+                        self.statements.push(label);
+                    }
                 }
                 _ => break,
             }
@@ -127,6 +135,9 @@ impl Parser<'_> {
         self.enter()?;
         match (self.token.kind, self.token.symbol) {
             (TokenKind::LBrace, _) => self.block(),
+            (TokenKind::LParen, _) if self.peek(1).kind == TokenKind::LBrace => {
+                self.parenthesized_block()
+            }
             (TokenKind::Ident, sym::IF) => self.if_chain(),
             (TokenKind::Ident, sym::FOR) => self.for_loop(),
             (TokenKind::Ident, sym::WHILE) => self.while_loop(),
@@ -159,6 +170,36 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// `({ ... });`, which is a block because nothing uses its value.
+    fn parenthesized_block(&mut self) -> Parsed<()> {
+        let open = self.token.span;
+        if self
+            .check
+            .forbid(Construct::ParenthesizedBlock, open)
+            .is_some()
+        {
+            return Err(Stop);
+        }
+        self.advance();
+        self.block()?;
+        self.expect(TokenKind::RParen)?;
+        if self.eat(TokenKind::Semi) {
+            Ok(())
+        } else {
+            Err(self.statement_expression(open))
+        }
+    }
+
+    #[cold]
+    pub(super) fn statement_expression(&mut self, open: Span) -> Stop {
+        self.refuse(
+            Code::Unsupported,
+            open,
+            STATEMENT_EXPRESSION,
+            "use a function",
+        )
+    }
+
     fn simple_statement(&mut self) -> Parsed<()> {
         let start = self.token.span;
         let statement = match (self.token.kind, self.token.symbol) {
@@ -177,7 +218,8 @@ impl Parser<'_> {
                 self.check.return_statement(value, self.since(start))
             }
             (TokenKind::Ident, sym::U_STATIC_ASSERT) => return self.static_assertion(),
-            (TokenKind::Ident, sym::GOTO | sym::ELSE) | (TokenKind::RBrace, _) => {
+            (TokenKind::Ident, sym::GOTO) => self.goto()?,
+            (TokenKind::Ident, sym::ELSE) | (TokenKind::RBrace, _) => {
                 return Err(self.misplaced_statement());
             }
             _ if self.at_assembly() => return Err(self.assembly()),
@@ -192,6 +234,18 @@ impl Parser<'_> {
         self.semicolon().map(drop)
     }
 
+    fn goto(&mut self) -> Parsed<StmtId> {
+        if self
+            .check
+            .forbid(Construct::Goto, self.token.span)
+            .is_some()
+        {
+            return Err(Stop);
+        }
+        let (start, name) = (self.advance(), self.name("the name of a label")?);
+        Ok(self.check.goto(name, self.since(start)))
+    }
+
     #[cold]
     fn misplaced_statement(&mut self) -> Stop {
         let (code, message, help) = match (self.token.kind, self.token.symbol) {
@@ -199,11 +253,6 @@ impl Parser<'_> {
                 Code::Syntax,
                 "expected a statement, found `}`",
                 "after a label, write `;` or `break;`",
-            ),
-            (_, sym::GOTO) => (
-                Code::Goto,
-                "WebCL does not allow `goto`",
-                "use a loop with `break` or `continue`, a flag, or a function with `return`",
             ),
             (_, sym::ELSE) => (
                 Code::Syntax,

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Preprocessor;
 use super::predefined::{PREDEFINED, Value};
+use crate::Options;
 use crate::diagnostic::{Code, quote};
-use crate::options::Extensions;
 use crate::source::{Definition, Span};
 use crate::token::{Symbol, Token, TokenKind, sym};
 
@@ -107,10 +107,11 @@ pub(super) struct Macros {
 }
 
 impl Macros {
-    pub fn new(extensions: Extensions) -> Self {
+    pub fn new(options: &Options) -> Self {
+        let extensions = options.usable_extensions();
         let mut meanings = vec![Meaning::Nothing; Symbol::of_predefined(0).index()];
         meanings.extend(PREDEFINED.iter().enumerate().map(|(index, predefined)| {
-            match predefined.needs.is_none_or(|needed| extensions.has(needed)) {
+            match predefined.is_defined(extensions, options.profile) {
                 true => Meaning::Predefined(index as u32),
                 false => Meaning::Nothing,
             }
@@ -196,7 +197,7 @@ impl Preprocessor<'_> {
         let name = definition.name;
         self.check_length(name);
         if let Meaning::Predefined(index) = self.macros.meaning(name.symbol)
-            && let Value::Text(text) = PREDEFINED[index as usize].value
+            && let Value::Text(text) = PREDEFINED[index as usize].value(self.options.profile)
         {
             self.load_predefined(name, text);
         }

@@ -12,6 +12,7 @@ use super::predefined::{PREDEFINED, Value};
 use super::{Preprocessor, Result, Stop};
 use crate::diagnostic::Code;
 use crate::lexer::length_flag;
+use crate::profile::Construct;
 use crate::source::Span;
 use crate::token::{Token, TokenKind, sym};
 
@@ -291,7 +292,8 @@ impl Preprocessor<'_> {
     #[inline(never)]
     fn predefined(&mut self, name: Token, index: u32) -> Option<Token> {
         let sources = &self.sink.sources;
-        let (kind, text) = match PREDEFINED[index as usize].value {
+        let (kind, text) = match PREDEFINED[index as usize].value(self.options.profile) {
+            Value::Absent => return Some(name),
             Value::Text(text) => {
                 self.load_predefined(name, text);
                 self.pending.push(name);
@@ -314,11 +316,11 @@ impl Preprocessor<'_> {
             }
             Value::AddressNone if self.in_condition => (TokenKind::Number, "0".to_owned()),
             Value::AddressNone => {
-                let message = "WebCL does not allow `CLK_ADDRESS_NONE`";
-                self.sink
-                    .report(Code::AddressNone, name.span, message)
-                    .note("it lets a coordinate outside the image read other memory")
-                    .help("use `CLK_ADDRESS_CLAMP_TO_EDGE`, which is the same inside the image");
+                if let Some(refusal) = self.options.profile.refusal(Construct::AddressNone) {
+                    self.sink
+                        .refuse(refusal, name.span)
+                        .note("it lets a coordinate outside the image read other memory");
+                }
                 // A valid mode, so that the sampler draws no second error.
                 (TokenKind::Number, "2".to_owned())
             }

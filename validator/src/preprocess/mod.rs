@@ -20,6 +20,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Report, Sink, quote};
 use crate::lexer::Lexer;
+use crate::profile::{Construct, LONGEST_IDENTIFIER};
 use crate::source::{Span, Splices};
 use crate::token::{Interner, Symbol, Token, TokenKind, sym};
 use crate::{Options, Source};
@@ -29,13 +30,10 @@ use expand::Active;
 use include::Includes;
 pub(crate) use predefined::PREDEFINED;
 
-/// WebCL 1.0, 4.3: identifiers have fewer than 256 characters.
-const LONGEST_IDENTIFIER: usize = 255;
-
 /// A program after preprocessing.
 pub(crate) struct Preprocessed {
-    /// Ends with the only `Eof`. There is no `Stray`, `Hash` or `HashHash`, and no identifier of 256
-    /// characters or more that has not been reported.
+    /// Ends with the only `Eof`. There is no `Stray`, `Hash` or `HashHash`, and no identifier that is
+    /// too long and has not been reported.
     pub tokens: Vec<Token>,
     pub names: Interner,
 }
@@ -67,7 +65,7 @@ pub(crate) fn preprocess(
         lexer: Lexer::new(&text),
         includes: Includes::new(&texts, size),
         names: Interner::new(),
-        macros: Macros::new(options.extensions),
+        macros: Macros::new(options),
         pending: Vec::new(),
         active: Vec::new(),
         scratch: Vec::new(),
@@ -201,14 +199,14 @@ impl Preprocessor<'_> {
 
     fn check_length(&mut self, name: Token) {
         let text = self.names.text(name.symbol);
-        if text.len() > LONGEST_IDENTIFIER && self.reported.insert(name.symbol) {
-            let message = format!(
-                "this identifier has {} characters, and WebCL allows {LONGEST_IDENTIFIER}",
-                text.len()
-            );
-            self.sink
-                .report(Code::LongIdentifier, name.span, message)
-                .help("use a shorter name");
+        if text.len() > LONGEST_IDENTIFIER
+            && let Some(refusal) = self
+                .options
+                .profile
+                .refusal(Construct::LongIdentifier(text.len()))
+            && self.reported.insert(name.symbol)
+        {
+            self.sink.refuse(refusal, name.span);
         }
     }
 

@@ -174,9 +174,20 @@ impl Preprocessor<'_> {
         }
         let Some(enables) = enables else { return };
         let name = self.names.text(line[0].symbol).to_owned();
+        let (profile, usable) = (self.options.profile, self.options.usable_extensions());
+        if enables
+            && profile.ignores_missing_extensions()
+            && !CORE_EXTENSIONS.contains(&name.as_str())
+        {
+            let known = Extension::ALL.iter().find(|it| it.opencl_name() == name);
+            if known.is_none_or(|&known| !usable.has(known)) {
+                return self.ignore_extension(&name, known, line[0].span);
+            }
+        }
         let named = Extension::ALL
             .iter()
             .copied()
+            .filter(|&extension| profile.has_extension(extension))
             .filter(|extension| name == extension.opencl_name() || (name == "all" && !enables));
         let mut is_known = !enables || CORE_EXTENSIONS.contains(&name.as_str());
         for extension in named {
@@ -201,10 +212,33 @@ impl Preprocessor<'_> {
         }
     }
 
+    fn ignore_extension(&mut self, name: &str, known: Option<&Extension>, span: Span) {
+        let (state, help) = match known {
+            Some(known) => (
+                "not enabled",
+                format!("pass `--enable {known}`, or test `#ifdef {name}`"),
+            ),
+            None => (
+                "not supported",
+                "put the pragma, and the code that needs it, under `#ifdef`".to_owned(),
+            ),
+        };
+        let message = format!(
+            "the extension {} is {state}, so this pragma is ignored",
+            quote(name)
+        );
+        self.sink
+            .report(Code::IgnoredExtension, span, message)
+            .help(help);
+    }
+
     fn refuse_extension(&mut self, name: &str, span: Span) {
         let meant = match name {
             "cl_amd_fp64" | "cl_APPLE_fp64_basic_ops" => Some(Extension::Fp64),
-            _ => name.parse().ok(),
+            _ => name
+                .parse()
+                .ok()
+                .filter(|&it| self.options.profile.has_extension(it)),
         };
         let help = match (meant, name) {
             (Some(meant), _) => format!(

@@ -1,13 +1,16 @@
 //! The macros that every program starts with (OpenCL 1.1, sections 6.9 and 6.11).
 
-use crate::Extension;
+use crate::options::Extensions;
 use crate::token::TokenKind;
+use crate::{Extension, Profile};
 
 pub(crate) struct Predefined {
     pub name: &'static str,
-    pub(super) value: Value,
+    value: Value,
+    /// Its text in OpenCL C 1.2, if that differs.
+    in_1_2: Option<&'static str>,
     /// It is defined only if the host has enabled this.
-    pub(super) needs: Option<Extension>,
+    needs: Option<Extension>,
 }
 
 #[derive(Clone, Copy)]
@@ -21,12 +24,35 @@ pub(super) enum Value {
     Counter,
     /// Refused when it is expanded, which catches every way of spelling it.
     AddressNone,
+    /// It is not defined.
+    Absent,
+}
+
+impl Predefined {
+    pub(super) fn value(&self, profile: Profile) -> Value {
+        self.in_1_2
+            .filter(|_| profile.declares_1_2())
+            .map_or(self.value, Value::Text)
+    }
+
+    pub(super) fn is_defined(&self, extensions: Extensions, profile: Profile) -> bool {
+        self.needs.is_none_or(|needed| extensions.has(needed))
+            && !matches!(self.value(profile), Value::Absent)
+    }
+
+    const fn in_1_2(self, text: &'static str) -> Self {
+        Self {
+            in_1_2: Some(text),
+            ..self
+        }
+    }
 }
 
 const fn computed(name: &'static str, value: Value) -> Predefined {
     Predefined {
         name,
         value,
+        in_1_2: None,
         needs: None,
     }
 }
@@ -39,6 +65,7 @@ const fn with(extension: Extension, name: &'static str, text: &'static str) -> P
     Predefined {
         name,
         value: Value::Text(text),
+        in_1_2: None,
         needs: Some(extension),
     }
 }
@@ -53,10 +80,11 @@ pub(crate) const PREDEFINED: &[Predefined] = &[
     computed("__COUNTER__", Value::Counter),
     text("__STDC__", "1"),
     text("__STDC_VERSION__", "199901L"),
-    text("__OPENCL_VERSION__", "110"),
-    text("__OPENCL_C_VERSION__", "110"),
+    text("__OPENCL_VERSION__", "110").in_1_2("120"),
+    text("__OPENCL_C_VERSION__", "110").in_1_2("120"),
     text("CL_VERSION_1_0", "100"),
     text("CL_VERSION_1_1", "110"),
+    computed("CL_VERSION_1_2", Value::Absent).in_1_2("120"),
     text("__ENDIAN_LITTLE__", "1"),
     text("__IMAGE_SUPPORT__", "1"),
     text("NULL", " ((void *)0)"),
@@ -73,6 +101,17 @@ pub(crate) const PREDEFINED: &[Predefined] = &[
     text("cl_khr_local_int32_extended_atomics", "1"),
     with(Extension::Fp16, "cl_khr_fp16", "1"),
     with(Extension::Fp64, "cl_khr_fp64", "1"),
+    with(
+        Extension::Int64BaseAtomics,
+        "cl_khr_int64_base_atomics",
+        "1",
+    ),
+    with(
+        Extension::Int64ExtendedAtomics,
+        "cl_khr_int64_extended_atomics",
+        "1",
+    ),
+    with(Extension::Image3dWrites, "cl_khr_3d_image_writes", "1"),
     // Integers.
     text("CHAR_BIT", "8"),
     text("CHAR_MAX", "127"),
@@ -169,7 +208,7 @@ pub(crate) const PREDEFINED: &[Predefined] = &[
     with(Extension::Fp16, "M_SQRT2_H", "1.41421356h"),
     with(Extension::Fp16, "M_SQRT1_2_H", "0.70710678h"),
     // Fences and samplers. The specification leaves their values open; these are SPIR's.
-    computed("CLK_ADDRESS_NONE", Value::AddressNone),
+    computed("CLK_ADDRESS_NONE", Value::AddressNone).in_1_2("0"),
     text("CLK_LOCAL_MEM_FENCE", "1"),
     text("CLK_GLOBAL_MEM_FENCE", "2"),
     text("CLK_ADDRESS_CLAMP_TO_EDGE", "2"),

@@ -55,8 +55,10 @@ names! {
     others {
         UCHAR "uchar" USHORT "ushort" UINT "uint" ULONG "ulong" SIZE_T "size_t"
         PTRDIFF_T "ptrdiff_t" INTPTR_T "intptr_t" UINTPTR_T "uintptr_t" IMAGE2D_T "image2d_t"
-        IMAGE3D_T "image3d_t" SAMPLER_T "sampler_t" EVENT_T "event_t"
-        CL_MEM_FENCE_FLAGS "cl_mem_fence_flags" ASM "asm" TYPEOF "typeof"
+         SAMPLER_T "sampler_t"
+        CL_MEM_FENCE_FLAGS "cl_mem_fence_flags" EVENT_T "event_t" IMAGE3D_T "image3d_t" IMAGE1D_T "image1d_t" IMAGE1D_BUFFER_T "image1d_buffer_t"
+        IMAGE1D_ARRAY_T "image1d_array_t" IMAGE2D_ARRAY_T "image2d_array_t"
+        ASM "asm" TYPEOF "typeof"
         DEFINED "defined" U_PRAGMA "_Pragma" VA_ARGS "__VA_ARGS__" DEFINE "define" UNDEF "undef"
         IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" ENDIF "endif" INCLUDE "include" LINE "line"
         ERROR "error" WARNING "warning" PRAGMA "pragma"

@@ -145,6 +145,7 @@ fn missing_barrier() {
             "volatile local int *v = t; v[l] = g; a[g] = v[l + 1];",
             "for (int s = 32; s > 0; s >>= 1) { if (l < s) t[l] += t[l + s]; barrier(1); }",
             "for (int j = 64; j < n; j += 64) t[l] += t[l + j];",
+            "for (int s = 32; s > 1; s >>= 1) { barrier(1); int j = l + l / s * s; t[j] = g; a[g] = t[j + s]; }",
         ],
     );
 }

@@ -71,7 +71,11 @@ CLV_API void CLV_CALL clvReleaseOptions(clv_options options);
 /* Sets an option or a limit. A switch takes only 0 or 1. */
 CLV_API cl_int CLV_CALL clvSetOption(clv_options options, clv_option option, cl_ulong value);
 
-/* Takes "KHR_fp16" and "KHR_fp64", or their OpenCL names. Any other is CL_INVALID_VALUE. */
+/*
+ * Takes "KHR_fp16" and "KHR_fp64", or their OpenCL names. Once CLV_OPTION_OPENCL_C_1_2 is set, it also
+ * takes "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics" and "cl_khr_3d_image_writes". Any
+ * other is CL_INVALID_VALUE.
+ */
 CLV_API cl_int CLV_CALL clvEnableExtension(clv_options options, const char *name);
 
 /* Takes "NAME" or "NAME=VALUE". No macro has a special meaning here, so a page may choose any. */

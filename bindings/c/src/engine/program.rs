@@ -138,7 +138,7 @@ fn type_name(tree: &Tree, param: &Param, arg: &ArgInfo) -> String {
         Type::Void => "void".to_owned(),
         Type::Scalar(scalar) => scalar.name().to_owned(),
         Type::Vector(scalar, lanes) => format!("{}{lanes}", scalar.name()),
-        Type::Image2d(_) => "image2d_t".to_owned(),
+        Type::Image(kind, _) => kind.name().to_owned(),
         Type::Sampler => "sampler_t".to_owned(),
         Type::Record(record) => {
             let record = &tree.types.records[record];

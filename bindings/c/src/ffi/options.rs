@@ -74,6 +74,14 @@ unsafe extern "C" fn clvEnableExtension(options: Option<&Options>, name: *const 
         // SAFETY: the header asks for a string.
         let name = unsafe { string(name) }?;
         let extension = name.parse().map_err(|_| Error::InvalidValue)?;
+        let profile = options
+            .ok_or(Error::InvalidValue)?
+            .lock()
+            .language
+            .chosen_profile();
+        if !profile.has_extension(extension) {
+            return Err(Error::InvalidValue);
+        }
         update(options, |settings| settings.enable(extension))
     })
 }

@@ -55,6 +55,7 @@ impl Command {
         let bytes = std::fs::read(path)?;
         let mut case: Case = String::from_utf8_lossy(&bytes).parse()?;
         let Settings {
+            profile,
             extensions,
             defines,
             ..
@@ -63,6 +64,7 @@ impl Command {
             .extensions
             .extend(extensions.into_iter().chain(self.enable.clone()));
         case.settings.defines.extend(defines);
+        case.settings.profile = self.std.clone().or(profile).or(case.settings.profile);
         self.apply(&mut case.settings);
         Ok((bytes, case))
     }

@@ -74,6 +74,9 @@ struct Command {
     /// The files are plain programs: make up launches for each of their kernels
     #[arg(long, requires = "files")]
     improvise: bool,
+    /// The language of all the files, such as `CL1.2`
+    #[arg(long, value_name = "NAME")]
+    std: Option<String>,
     /// Enable an extension for all the files
     #[arg(long, value_name = "EXT")]
     enable: Vec<String>,

@@ -119,7 +119,8 @@ impl Writer<'_> {
             args.extend([
                 Arg::Image {
                     channel: "UNSIGNED_INT32".into(),
-                    size: [3, 2],
+                    kind: "image",
+                    size: [3, 2, 1],
                     contents: Contents::new(Scalar::UInt, pixels.collect()),
                 },
                 Arg::Sampler(

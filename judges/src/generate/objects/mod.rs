@@ -356,7 +356,8 @@ impl Writer<'_> {
             let pixels = |first: u32| (first..first + 24).flat_map(u32::to_le_bytes).collect();
             args.extend([1, 101].map(|first| Arg::Image {
                 channel: "UNSIGNED_INT32".into(),
-                size: [3, 2],
+                kind: "image",
+                size: [3, 2, 1],
                 contents: Contents::new(Scalar::UInt, pixels(first)),
             }));
         }

@@ -30,6 +30,12 @@ fn signature(name: &str, args: &[Type]) -> Option<(Type, Vec<Type>)> {
         "get_global_id" | "get_local_id" | "get_group_id" | "get_global_size"
         | "get_local_size" | "get_num_groups" | "get_global_offset" => (ULONG, vec![INT]),
         "barrier" | "mem_fence" => (Type::Void, vec![INT]),
+        "wait_group_events" => (Type::Void, vec![INT, last]),
+        "async_work_group_copy" | "async_work_group_strided_copy" => {
+            let mut parameters = args.get(..2)?.to_vec();
+            parameters.resize(args.len(), ULONG);
+            (ULONG, parameters)
+        }
         "prefetch" => (Type::Void, vec![first, ULONG]),
         "abs" | "abs_diff" if alike => (
             Type::of(first.element().unsigned(), first.lanes()),

@@ -73,7 +73,7 @@ impl<'s> Parser<'s> {
         match (word, self.look_up(word)) {
             (_, Some(Name::Type(ty))) => Some(ty.clone()),
             ("void", _) => Some(Type::Void),
-            ("size_t" | "uintptr_t", _) => Some(ULONG),
+            ("size_t" | "uintptr_t" | "event_t", _) => Some(ULONG),
             ("image2d_t", _) => Some(Type::Image),
             ("sampler_t", _) => Some(INT),
             _ => Type::named(word),

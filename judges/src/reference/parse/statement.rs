@@ -68,6 +68,13 @@ impl Parser<'_> {
                 Stmt::Block(variables, body)
             }
             "switch" => self.switch()?,
+            "goto" => {
+                let label = self.next().into();
+                self.expect(";").map(|()| Stmt::Goto(label))?
+            }
+            label if label.starts_with(char::is_alphabetic) && self.eat(":") => {
+                Stmt::Block(vec![], vec![Stmt::Named(label.into()), self.statement()?])
+            }
 
             "break" => self.expect(";").map(|()| Stmt::Break)?,
             "continue" => self.expect(";").map(|()| Stmt::Continue)?,

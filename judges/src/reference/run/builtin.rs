@@ -56,12 +56,13 @@ impl Machine<'_> {
         values: &[Values],
         mask: Mask,
     ) -> Values {
-        if name == "barrier" {
+        if name == "barrier" || name == "wait_group_events" {
             if mask != self.everyone() {
                 self.memory.conduct.go_astray();
             }
             let fences = mask
                 .items()
+                .filter(|_| name == "barrier")
                 .fold(3, |all, item| all & values[0][item].bits().unwrap_or(0));
             self.memory.phases[0] += (fences & 1) as u32;
             self.memory.phases[1] += (fences >> 1) as u32;

@@ -104,6 +104,8 @@ impl Machine<'_> {
                 self.memory.conduct.undefined = true;
                 Value::Unknown
             }
+            "wait_group_events" => Value::Unknown,
+            "async_work_group_copy" | "async_work_group_strided_copy" => self.copy(call),
             "read_imageui" | "write_imageui" => self.image(call),
             name if name.starts_with("vload") || name.starts_with("vstore") => {
                 self.load_or_store(call)
@@ -111,6 +113,37 @@ impl Machine<'_> {
             name if name.starts_with("atom") => self.atomic(call),
             _ => self.with_second_result(call),
         }
+    }
+
+    /// The promises are for each element by itself. Which work-item copies which is left open, so any may.
+    fn copy(&mut self, call: &Call) -> Value {
+        let number = |index: usize| call.args[index].integer(Scalar::ULong);
+        let stride = if call.args.len() == 5 {
+            number(3)
+        } else {
+            Some(1)
+        };
+        let count = number(2).unwrap_or(0).min(1 << 16);
+        for element in (0..count)
+            .skip(self.items - 1 - call.item)
+            .step_by(self.items)
+        {
+            let [to, from] = [0, 1].map(|index| {
+                let (access, _) = access_through(call, index);
+                let steps = if access.space == Space::Global {
+                    stride.map(|it| it * element)
+                } else {
+                    Some(element)
+                };
+                Access {
+                    pointer: access.pointer.map(|it| it.moved(steps, access.size)),
+                    ..access
+                }
+            });
+            let bytes = self.memory.read(from);
+            self.memory.write(to, &bytes);
+        }
+        Value::Bits(0)
     }
 
     fn load_or_store(&mut self, call: &Call) -> Value {
@@ -225,7 +258,7 @@ impl Machine<'_> {
         };
         let to_edge = reading && call.args[1].bits() == Some(CLAMP_TO_EDGE);
         let point = call.args[if reading { 2 } else { 1 }].lanes();
-        let [width, height] = size.map(|extent| extent as i128);
+        let [width, height, _] = size.map(|extent| extent as i128);
         let position = point[0]
             .integer(Scalar::Int)
             .zip(point[1].integer(Scalar::Int))

@@ -1,5 +1,7 @@
 //! Statements and calls, in lock-step.
 
+use std::collections::HashMap;
+
 use super::arithmetic::truth;
 use super::memory::without_padding;
 use super::value::{Byte, Value};
@@ -14,6 +16,14 @@ struct Jumps {
     broke: Mask,
     continued: Mask,
     results: Values,
+    /// Those that wait at a label, by its name.
+    waiting: HashMap<String, Mask>,
+}
+
+impl Jumps {
+    fn lead_into(&self, statement: &Stmt) -> bool {
+        !self.waiting.is_empty() && statement.has_label(&|name| self.waiting.contains_key(name))
+    }
 }
 
 impl Machine<'_> {
@@ -30,8 +40,13 @@ impl Machine<'_> {
             broke: Mask::NONE,
             continued: Mask::NONE,
             results,
+            waiting: HashMap::new(),
         };
-        let fell_off = self.execute(&function.body, mask, &mut jumps)?;
+        let mut fell_off = self.execute(&function.body, mask, &mut jumps)?;
+        // Those that jumped backward go on when the others are done.
+        while jumps.lead_into(&function.body) {
+            fell_off |= self.execute(&function.body, Mask::NONE, &mut jumps)?;
+        }
         if !fell_off.is_empty() && function.result != Type::Void {
             self.memory.conduct.go_astray();
         }
@@ -53,7 +68,7 @@ impl Machine<'_> {
 
     /// Runs a statement, and returns the work-items that go on to the next.
     fn execute(&mut self, statement: &Stmt, mask: Mask, jumps: &mut Jumps) -> Ran<Mask> {
-        if mask.is_empty() {
+        if mask.is_empty() && !jumps.lead_into(statement) {
             return Ok(mask);
         }
         self.spend(mask)?;
@@ -101,6 +116,11 @@ impl Machine<'_> {
             Stmt::Switch(value, variables, body) => {
                 return self.switch(value, variables, body, mask, jumps);
             }
+            Stmt::Named(name) => return Ok(mask | jumps.waiting.remove(name).unwrap_or_default()),
+            Stmt::Goto(name) => {
+                *jumps.waiting.entry(name.clone()).or_default() |= mask;
+                return Ok(Mask::NONE);
+            }
             Stmt::Break => jumps.broke |= mask,
             Stmt::Continue => jumps.continued |= mask,
             Stmt::Return(None) => {}
@@ -132,7 +152,7 @@ impl Machine<'_> {
             std::mem::take(&mut jumps.continued),
         );
         let (mut finished, is_do) = (Mask::NONE, !test_now);
-        while !on.is_empty() {
+        while !on.is_empty() || jumps.lead_into(body) {
             if let Some(test) = test.filter(|_| test_now) {
                 let staying = self.test(test, on)?;
                 finished |= on - staying;

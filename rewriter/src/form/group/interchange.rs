@@ -67,9 +67,11 @@ impl Strides {
                     || (operation.space != Space::Local && is_scattered())
             }
             Stmt::Assign(reg, _) => m.regs[*reg].ty.lanes() > 1,
-            Stmt::Call(_) | Stmt::Image(_) | Stmt::TwoResults { .. } | Stmt::AssignLanes(..) => {
-                true
-            }
+            Stmt::Call(_)
+            | Stmt::Image(_)
+            | Stmt::Print(_)
+            | Stmt::TwoResults { .. }
+            | Stmt::AssignLanes(..) => true,
             _ => false,
         };
         short_length(m, it).is_some() || walk::any(alone, &hinders)

@@ -44,7 +44,7 @@ fn may_loop(m: &Module, block: &[Stmt]) -> bool {
                 OperationKind::Load(_) | OperationKind::Store(_) | OperationKind::StoreLanes(_)
             ),
             Stmt::Loop(_) | Stmt::Items(_) | Stmt::ClearLocal(_) => true,
-            Stmt::Image(_) | Stmt::TwoResults { .. } => true,
+            Stmt::Image(_) | Stmt::Print(_) | Stmt::TwoResults { .. } => true,
             _ => false,
         })
 }

@@ -47,7 +47,8 @@ impl Walk<'_, '_> {
                 Type::Array {
                     length: Some(1), ..
                 },
-            ) => return place.address,
+            )
+            | (_, Type::Array { length: None, .. }) => return place.address,
             (ExprKind::Var(_) | ExprKind::Member { .. }, Type::Array { .. }) => {
                 self.size(self.check.innermost(expr.ty))
             }

@@ -97,7 +97,12 @@ impl Walk<'_, '_> {
 
     fn function(&mut self, id: FunctionId) {
         let function = self.tree().functions[id].clone();
-        let Some(body) = function.body else { return };
+        let Some(body) = function
+            .body
+            .filter(|_| self.check.functions[id.index()].labels.is_none())
+        else {
+            return;
+        };
         let extent = self.survey.extent(body);
         self.function = Function {
             has_many_items: function.is_kernel

@@ -192,9 +192,12 @@ impl Walk<'_, '_> {
     fn is_one_stride_away(&self, write: &Access, read: &Access) -> bool {
         let distance = read.address.plus(-1, &write.address).unwrap_or_default();
         let sources = self.atoms.sources(&distance);
+        // A sorting network spreads its work-items by the stride, so that the pairs are apart.
+        let spread = self.atoms.sources(&write.address.split(is_local_id).1);
         matches!(distance.terms[..], [(_, step)] if distance.constant == 0
             && write.address.terms.iter().any(|term| is_local_id(term.0) && term.1 == step.abs()))
             && sources.has_any(Sources::STRIDE)
+            && !spread.has_any(Sources::STRIDE)
             && !sources.has_any(Sources::VARYING)
     }
 

@@ -63,7 +63,10 @@ impl Checker<'_> {
     fn acts(&self, id: ExprId) -> bool {
         let expr = &self.tree.exprs[id];
         match &expr.kind {
-            ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Call(..) => true,
+            ExprKind::Assign { .. }
+            | ExprKind::Update { .. }
+            | ExprKind::Call(..)
+            | ExprKind::Print(..) => true,
             // A cast to `void` says that the value is meant to be dropped.
             _ if self.kind(expr.ty) == Type::Void => true,
             ExprKind::Builtin(_, args) => {

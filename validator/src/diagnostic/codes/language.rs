@@ -289,4 +289,19 @@ kernel void k(global int *a) {  }",
         wrong: "kernel void k(global int *a) { long long big = a[0]; }",
         right: "kernel void k(global int *a) { long big = a[0]; }",
     }
+
+    /// In OpenCL C 1.2, an `extern` variable is used and never defined.
+    ///
+    /// There is no linker, so define it in the program or in a file that it includes.
+    Error UndefinedVariable "undefined-variable" {
+        wrong: "
+// options: --std CL1.2
+extern constant int scale;
+kernel void k(global int *a) { a[0] *= scale; }",
+        right: "
+// options: --std CL1.2
+extern constant int scale;
+kernel void k(global int *a) { a[0] *= scale; }
+constant int scale = 3;",
+    }
 }

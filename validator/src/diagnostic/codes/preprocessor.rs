@@ -229,4 +229,20 @@ const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_F
         right: "
 const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;",
     }
+
+    /// In OpenCL C 1.2, a pragma names an extension that is unknown or not enabled.
+    ///
+    /// As on a driver without it, the pragma is ignored and whatever needs the extension is an error.
+    Warning IgnoredExtension "ignored-extension" {
+        wrong: "
+// options: --std CL1.2
+#pragma OPENCL EXTENSION cl_amd_printf : enable
+kernel void k(global int *a) { a[0] = 1; }",
+        right: "
+// options: --std CL1.2
+#ifdef cl_amd_printf
+#pragma OPENCL EXTENSION cl_amd_printf : enable
+#endif
+kernel void k(global int *a) { a[0] = 1; }",
+    }
 }
