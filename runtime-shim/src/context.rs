@@ -99,6 +99,12 @@ impl Context {
         Ok(Self(inner))
     }
 
+    /// Whether the extension was enabled on one of this context's devices when it was made.
+    pub fn has_extension(&self, name: &str) -> bool {
+        let mut members = self.members().iter();
+        members.any(|member| member.extensions.find(name).is_some())
+    }
+
     /// A buffer of `size` zero bytes.
     pub fn create_buffer(&self, flags: MemFlags, size: usize) -> Result<Buffer> {
         Buffer::new(self, flags, size, None)

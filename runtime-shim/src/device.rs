@@ -50,7 +50,7 @@ impl Device {
             DEVICE_VERSION => Info::String(prefixed(VERSION, text())),
             DEVICE_OPENCL_C_VERSION => Info::String(prefixed("WebCL C 1.0", text())),
             DEVICE_NAME => {
-                Info::String(text().unwrap_or_else(|| masked_name(hardware.kind).into()))
+                Info::String(text().unwrap_or_else(|| masked_name(hardware.shown_kind).into()))
             }
             DEVICE_VENDOR => Info::String(text().unwrap_or_else(|| VENDOR.into())),
             DRIVER_VERSION => Info::String(text().unwrap_or_else(|| "1.0".into())),
@@ -58,7 +58,7 @@ impl Device {
                 Info::String(prefixed(&self.supported_extensions().join(" "), text()))
             }
             DEVICE_PLATFORM => Info::Platform(self.platform.clone()),
-            DEVICE_TYPE => Info::number(hardware.kind),
+            DEVICE_TYPE => Info::number(hardware.shown_kind),
 
             DEVICE_VENDOR_ID
             | DEVICE_MAX_CLOCK_FREQUENCY
@@ -90,6 +90,7 @@ impl Device {
                 Info::UInt(0)
             }
             DEVICE_MAX_WORK_ITEM_DIMENSIONS => Info::UInt(3),
+            DEVICE_MAX_WORK_GROUP_SIZE => Info::size(hardware.max_group),
             DEVICE_MAX_WORK_ITEM_SIZES => Info::Sizes(hardware.max_items),
             DEVICE_MEM_BASE_ADDR_ALIGN => Info::size(hardware.sub_buffer_alignment * 8),
 
@@ -104,8 +105,7 @@ impl Device {
             | DEVICE_IMAGE_SUPPORT
             | DEVICE_HOST_UNIFIED_MEMORY
             | DEVICE_ENDIAN_LITTLE => Info::Bool(hardware.number(name) != 0),
-            DEVICE_MAX_WORK_GROUP_SIZE
-            | DEVICE_PREFERRED_VECTOR_WIDTH_CHAR..=DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT
+            DEVICE_PREFERRED_VECTOR_WIDTH_CHAR..=DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT
             | DEVICE_NATIVE_VECTOR_WIDTH_CHAR..=DEVICE_NATIVE_VECTOR_WIDTH_FLOAT
             | DEVICE_ADDRESS_BITS
             | DEVICE_MAX_READ_IMAGE_ARGS
@@ -134,14 +134,14 @@ impl Device {
     }
 
     pub(crate) fn supported(&self) -> Extensions {
+        let options = self.platform.root().options();
         Extensions::default()
             .with(Extension::Fp16, self.hardware().has_fp16)
             .with(Extension::Fp64, self.hardware().has_fp64)
             .with(Extension::ValidationInfo, true)
-            .with(
-                Extension::SystemInfo,
-                self.platform.root().options().system_info,
-            )
+            .with(Extension::SystemInfo, options.system_info)
+            .with(Extension::HtmlImage, options.html)
+            .with(Extension::HtmlVideo, options.html)
     }
 
     pub(crate) fn enabled(&self) -> Extensions {

@@ -7,14 +7,18 @@ pub(crate) enum Extension {
     Fp64,
     ValidationInfo,
     SystemInfo,
+    HtmlImage,
+    HtmlVideo,
 }
 
 impl Extension {
-    const ALL: [Self; 4] = [
+    const ALL: [Self; 6] = [
         Self::Fp16,
         Self::Fp64,
         Self::ValidationInfo,
         Self::SystemInfo,
+        Self::HtmlImage,
+        Self::HtmlVideo,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -23,6 +27,8 @@ impl Extension {
             Self::Fp64 => "KHR_fp64",
             Self::ValidationInfo => "WEBCL_validation_info",
             Self::SystemInfo => "WEBCL_system_info",
+            Self::HtmlImage => "WEBCL_html_image",
+            Self::HtmlVideo => "WEBCL_html_video",
         }
     }
 }

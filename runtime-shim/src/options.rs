@@ -9,6 +9,8 @@ pub struct Options {
     pub(crate) report_faults: bool,
     pub(crate) loop_budget: Option<u64>,
     pub(crate) memory_limit: u64,
+    pub(crate) cpu_as_gpu: bool,
+    pub(crate) html: bool,
 }
 
 impl Default for Options {
@@ -19,6 +21,8 @@ impl Default for Options {
             report_faults: false,
             loop_budget: None,
             memory_limit: u64::MAX,
+            cpu_as_gpu: false,
+            html: false,
         }
     }
 }
@@ -62,6 +66,20 @@ impl Options {
     /// the buffers and images of one context never exceed its devices' memory.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = bytes;
+        self
+    }
+
+    /// Shows each CPU as a GPU with work-groups of at most 256, for programs that insist on one.
+    /// A search for a CPU still finds it, and kernels are still rewritten for what it is.
+    pub fn cpu_as_gpu(mut self, disguise: bool) -> Self {
+        self.cpu_as_gpu = disguise;
+        self
+    }
+
+    /// Lists `WEBCL_html_image` and `WEBCL_html_video`, for an embedder that implements their
+    /// methods. It asks [`Context::has_extension`](crate::Context::has_extension) before each.
+    pub fn offer_html(mut self, offer: bool) -> Self {
+        self.html = offer;
         self
     }
 }

@@ -34,7 +34,9 @@ impl Platform {
             DeviceType::Default => self.all_devices().take(1).collect(),
             _ => self
                 .all_devices()
-                .filter(|device| device.hardware().kind == kind)
+                .filter(|device| {
+                    [device.hardware().kind, device.hardware().shown_kind].contains(&kind)
+                })
                 .collect(),
         };
         ensure!(

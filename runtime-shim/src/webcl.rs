@@ -75,7 +75,7 @@ impl WebCl {
     /// The list is never empty: without any, the error is `DEVICE_NOT_FOUND` and says what to
     /// install.
     pub fn platforms(&self) -> Result<Vec<Platform>> {
-        let count = driver::platforms()?.len();
+        let count = driver::platforms(self.options().cpu_as_gpu)?.len();
         Ok((0..count)
             .map(|index| Platform::new(self.clone(), index))
             .collect())
@@ -187,7 +187,7 @@ impl WebCl {
             devices: hardware.devices.iter().map(|_| state()).collect(),
         };
         let all = || {
-            driver::platforms()
+            driver::platforms(self.options().cpu_as_gpu)
                 .unwrap_or_default()
                 .iter()
                 .map(describe)

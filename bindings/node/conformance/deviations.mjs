@@ -64,4 +64,26 @@ export const deviations = [
     ["functionalityTesting/release/releaseAll.html", "hostRowPitch, hostPtr); should throw INVALID_MEM_OBJECT. Threw INVALID_COMMAND_QUEUE"],
     ["functionalityTesting/release/releaseAll.html", "numberBytes, hostPtr); should throw INVALID_MEM_OBJECT. Threw INVALID_COMMAND_QUEUE"],
   ].flatMap(([page, assertion]) => Array.from({ length: 2 }, () => ({ page, assertion, strictOnly: true }))),
+
+  // The rest run only in a browser. These make another mistake than the one whose exception they want.
+  ...[
+    ["enqueueReadImage_with_HTMLCanvasElement", "regionInvalid, canvas, [releasedEvent]); should throw INVALID_EVENT_WAIT_LIST"],
+    ["enqueueReadImage_with_HTMLCanvasElement", "regionInvalid, canvas, [webCLUserEvent]); should throw EXEC_STATUS_ERROR"],
+    ["enqueueWriteBufferRect_with_imageData", "imgDataInvalid); should throw INVALID_HOST_PTR. Threw INVALID_VALUE"],
+    ["enqueueWriteBuffer_with_HTMLCanvasElement", "[webCLUserEvent]) should throw INVALID_CONTEXT. Threw EXEC_STATUS_ERROR"],
+    ["enqueueWriteBuffer_with_imageData", "bufferOffset, canvas) should throw INVALID_HOST_PTR. Threw INVALID_VALUE"],
+  ].map(([name, assertion]) => ({ page: `extension/WEBCL_html_image/cl_commandQueue_${name}.html`, assertion, strictOnly: true })),
+
+  // These end by asking the browser for an ImageData that no machine could hold, and trip over its exception.
+  ...["HTMLCanvasElement", "imageData"].flatMap((source) =>
+    ["undefined", "TypeError", "successfullyParsed should be true"].map((assertion) => ({
+      page: `extension/WEBCL_html_image/cl_context_createBuffer_with_${source}.html`,
+      assertion,
+    }))),
+
+  // This writes a video to an image that was not made from it.
+  ...["Threw exception INVALID_MEM_OBJECT", "Threw exception INVALID_MEM_OBJECT", "waitForEvents threw exception"].map((assertion) => ({
+    page: "extension/WEBCL_html_video/cl_commandQueue_enqueueWriteImage_with_HTMLVideoElement.html",
+    assertion,
+  })),
 ];

@@ -7,11 +7,13 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { createWebCL, WebCL } from "webcl";
 import { deviations } from "./deviations.mjs";
+import { openBrowser } from "./in-browser.mjs";
 
 const USAGE = `usage: npm run conformance -- [OPTION]... SUITE [FILTER]...
 
 Runs the pages of the checkout at SUITE whose paths contain a FILTER, or all of them.
 
+  --browser NAME    run them in chromium or firefox, through webcl-serve, with the HTML extensions' pages
   --strict          compare the names of exceptions too
   --platform N      the platform to test, counted from 0; all of its devices are used
   --enable EXT      enable an extension before each page starts
@@ -21,6 +23,7 @@ Runs the pages of the checkout at SUITE whose paths contain a FILTER, or all of 
 Exits 0 if each failure is a listed deviation, 1 if not, and 2 on wrong usage.`;
 
 const FOLDERS = ["bindingTesting", "functionalityTesting", "extension/KHR_fp16", "extension/KHR_fp64"];
+const BROWSER_FOLDERS = ["extension/WEBCL_html_image", "extension/WEBCL_html_video"];
 const PAGE_TIMEOUT_MS = 120_000;
 
 /** @typedef {{ passed: boolean, message: string }} Assertion */
@@ -39,6 +42,7 @@ function parseCommandLine() {
     return parseArgs({
       allowPositionals: true,
       options: {
+        browser: { type: "string" },
         strict: { type: "boolean", default: false },
         platform: { type: "string", default: "0" },
         enable: { type: "string", multiple: true, default: [] },
@@ -54,9 +58,10 @@ function parseCommandLine() {
 /**
  * The pages of the folders that we run, as paths below `conformance/`.
  * @param {string} suite
+ * @param {string[]} folders
  */
-function findPages(suite) {
-  return FOLDERS.filter((folder) => existsSync(join(suite, "conformance", folder))).flatMap((folder) =>
+function findPages(suite, folders) {
+  return folders.filter((folder) => existsSync(join(suite, "conformance", folder))).flatMap((folder) =>
     readdirSync(join(suite, "conformance", folder), { recursive: true, encoding: "utf8" })
       .filter((file) => file.endsWith(".html"))
       .map((file) => posix.join(folder, ...file.split(sep)))
@@ -94,7 +99,8 @@ const { values: options, positionals } = parseCommandLine();
 if (positionals.length === 0) usageError("no checkout of the suite was given");
 const [given, ...filters] = positionals;
 const suite = resolve(process.env.INIT_CWD ?? ".", given);
-const pages = findPages(suite).filter((page) => filters.length === 0 || filters.some((part) => page.includes(part)));
+const folders = options.browser ? [...FOLDERS, ...BROWSER_FOLDERS] : FOLDERS;
+const pages = findPages(suite, folders).filter((page) => filters.length === 0 || filters.some((part) => page.includes(part)));
 if (pages.length === 0) usageError(`no page to run under ${join(suite, "conformance")}`);
 
 const timeScale = Number(options["time-scale"]);
@@ -111,10 +117,11 @@ for (const device of devices) {
   console.log(`device: ${device.getInfo(WebCL.DEVICE_NAME)}, driver ${device.getInfo(WebCL.DRIVER_VERSION)}`);
 }
 
+const browser = options.browser === undefined ? undefined : await openBrowser(options.browser, suite, PAGE_TIMEOUT_MS);
 const pageCounts = { passed: 0, deviating: 0, empty: 0, failed: 0 };
 const assertionCounts = { passed: 0, deviating: 0, failed: 0 };
 for (const page of pages) {
-  const assertions = runPage({
+  const assertions = await (browser?.runPage ?? runPage)({
     suite,
     page: `conformance/${page}`,
     strict: options.strict,
@@ -140,6 +147,7 @@ for (const page of pages) {
     if (outcome !== "passed" || options.verbose) console.log(`    ${outcome}: ${assertions[index].message}`);
   });
 }
+await browser?.close();
 
 console.log(`
 mode: ${options.strict ? "strict" : "relaxed"}

@@ -1,5 +1,11 @@
+import { runOn } from "./gpu/device/device";
+import { createWebCL } from "./node/instances";
+
 export * from "./gpu";
 export { installGlobals } from "./install-globals";
-export { loadKernel, type LoadKernelOptions } from "./load-kernel";
+export type { LoadKernelOptions } from "./load-kernel";
 export { createWebCL, webcl } from "./node/instances";
+export { loadKernel } from "./node/load-kernel";
 export * from "./webcl";
+
+runOn(createWebCL());

@@ -1,7 +1,5 @@
 /** Finds the text of a kernel: in a script element, at a URL or in a file. */
 
-import { readFile } from "node:fs/promises";
-
 export interface LoadKernelOptions {
   /** Stops the download or the reading of the file. */
   signal?: AbortSignal;
@@ -15,26 +13,26 @@ interface Document {
 
 const URL_SCHEME = /^(https?|file|data|blob):/i;
 
-/**
- * Resolves to the source text at `location`: the id of a script element, inline or with `src`, if
- * there is a global `document` that has one; else an `http`, `https`, `file`, `data` or `blob` URL;
- * else the path of a file.
- */
-export async function loadKernel(location: string | URL, options: LoadKernelOptions = {}): Promise<string> {
-  if (location instanceof URL) return load(location, options);
+/** Reads a path, or a `file` URL. */
+export type ReadFile = (place: string | URL, options: LoadKernelOptions) => Promise<Uint8Array>;
+
+/** `loadKernel`, for a system that has this way to read files. */
+export async function findKernel(readFile: ReadFile, location: string | URL, options: LoadKernelOptions): Promise<string> {
+  const load = (place: string | URL): Promise<string> => loadText(readFile, place, options);
+  if (location instanceof URL) return load(location);
   if (typeof location !== "string" || location === "") {
     throw new TypeError("loadKernel needs a file path, a URL or the id of a script element");
   }
 
   const { document } = globalThis as { document?: Document };
   const element = document?.getElementById(location);
-  if (!document || !element) return load(location, options);
+  if (!document || !element) return load(location);
 
   if (element.tagName !== undefined && element.tagName.toLowerCase() !== "script") {
     throw new Error(`cannot load the kernel "${location}": that is the id of a ${element.tagName} element, not a script`);
   }
   if (!element.src) return element.textContent ?? element.text ?? "";
-  return load(resolveSrc(element.src, document.baseURI), options);
+  return load(resolveSrc(element.src, document.baseURI));
 }
 
 /** Resolves a script's `src`. As in a browser, a page from the web cannot name a local file. */
@@ -47,17 +45,18 @@ function resolveSrc(src: string, base: string | undefined): string | URL {
   return url;
 }
 
-async function load(location: string | URL, { signal }: LoadKernelOptions): Promise<string> {
+export async function download(url: string | URL, { signal }: LoadKernelOptions): Promise<Uint8Array> {
+  const response = await fetch(url, { signal });
+  if (response.ok) return new Uint8Array(await response.arrayBuffer());
+  await response.body?.cancel();
+  throw new Error(`the server answered ${response.status} ${response.statusText}`);
+}
+
+async function loadText(readFile: ReadFile, location: string | URL, { signal }: LoadKernelOptions): Promise<string> {
   try {
     const place = typeof location === "string" && URL_SCHEME.test(location) ? new URL(location) : location;
-    if (typeof place === "string" || place.protocol === "file:") return decode(await readFile(place, { signal }));
-
-    const response = await fetch(place, { signal });
-    if (!response.ok) {
-      await response.body?.cancel();
-      throw new Error(`the server answered ${response.status} ${response.statusText}`);
-    }
-    return decode(new Uint8Array(await response.arrayBuffer()));
+    const read = typeof place === "string" || place.protocol === "file:" ? readFile : download;
+    return decode(await read(place, { signal }));
   } catch (cause) {
     signal?.throwIfAborted();
     throw new Error(`cannot load the kernel "${String(location)}": ${rootMessage(cause)}`, { cause });

@@ -115,7 +115,7 @@ impl Watch {
             return Err(Failure::internal("the ticket is in use"));
         }
         let work = match request {
-            Some(Request::build { .. } | Request::validate { .. }) => {
+            Some(Request::build { .. } | Request::validate { .. } | Request::explain { .. }) => {
                 state.builds.given += u64::from(ticket.is_some());
                 Work::Build
             }

@@ -89,6 +89,8 @@ messages! {
     fn supported_extensions(object: Id) -> Vec<String>;
     /// `enableExtension`, of the root, a platform or a device.
     fn enable_extension(object: Id, name: String) -> bool;
+    /// Whether an extension was enabled when a context was made.
+    fn has_extension(context: Id, name: String) -> bool;
     /// `createContext`, for a type of device of the root or of a platform.
     fn create_context_of_type(owner: Id, kind: u32) -> Id;
     /// `createContext`, for these devices.
@@ -117,6 +119,8 @@ messages! {
     fn validate(program: Id, devices: Option<Vec<Id>>, options: String, ticket: Option<Ticket>) -> ();
     /// All that `WEBCL_validation_info` tells of a program.
     fn validation(program: Id) -> Validation;
+    /// Checks a source for an editor, with no extension and for no device. It loads no driver.
+    fn explain(source: String) -> Explanation;
     /// `createKernel`.
     fn create_kernel(program: Id, name: String) -> Id;
     /// `createKernelsInProgram`.

@@ -52,7 +52,7 @@ fn the_declarations_are_current() {
         ($($type:ty)*) => { $(out.declare::<$type>();)* };
     }
     declare!(Failure Notice Info Events Rect Region Rows NdRange ImageDescriptor ArgInfo);
-    declare!(Validation Fault StrayAccess);
+    declare!(Validation Explanation Remark RemarkKind Fault StrayAccess);
     out.text +=
         "\n/** Each request, with its arguments and its reply. */\nexport interface Messages {\n";
     messages::describe(&mut out);

@@ -37,6 +37,8 @@ values! {
         pub report_faults: bool,
         pub loop_budget: Option<u64>,
         pub memory_limit: Option<u64>,
+        pub cpu_as_gpu: bool,
+        pub offer_html: bool,
     }
 
     /// The news that a ticket's callback is due, or never will be.
@@ -120,6 +122,33 @@ values! {
         pub info: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub source: Option<String>,
+    }
+
+    /// What an editor shows of a source.
+    pub struct Explanation {
+        pub remarks: Vec<Remark>,
+        /// The safe source, unless the program is rejected.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub source: Option<String>,
+    }
+
+    /// A diagnostic, or what became of an access's check.
+    pub struct Remark {
+        pub kind: RemarkKind,
+        pub message: String,
+        /// A line and a column, from 1, in characters.
+        pub start: [u32; 2],
+        pub end: [u32; 2],
+    }
+
+    /// What a remark is.
+    #[derive(Copy)]
+    pub enum RemarkKind {
+        Error,
+        Warning,
+        Proven,
+        ProvenAtLaunch,
+        Checked,
     }
 
     /// Something that went wrong in a kernel: a stray access if it has one, or else a spent loop budget.

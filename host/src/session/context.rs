@@ -60,6 +60,10 @@ impl Session {
         }
     }
 
+    pub(crate) fn has_extension(&self, context: Id, name: String) -> Result<bool> {
+        Ok(self.table.get::<Context>(context)?.has_extension(&name))
+    }
+
     pub(crate) fn create_context_of_type(&mut self, owner: Id, kind: u32) -> Result<Id> {
         let context = match self.table.object(owner)? {
             Object::WebCl(root) => root.create_context(kind.try_into()?),

@@ -4,6 +4,7 @@
 
 mod context;
 mod event;
+mod explain;
 mod info;
 pub(crate) mod jobs;
 mod program;
@@ -43,6 +44,8 @@ impl Session {
                 .allow_system_info(options.system_info)
                 .report_faults(options.report_faults)
                 .loop_budget(options.loop_budget)
+                .cpu_as_gpu(options.cpu_as_gpu)
+                .offer_html(options.offer_html)
                 .memory_limit(options.memory_limit.unwrap_or(u64::MAX)),
         );
         Self {

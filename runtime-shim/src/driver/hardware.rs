@@ -20,22 +20,31 @@ const POCL: &str = "Portable Computing Language";
 /// The most pixels along a side of an image for which the rewriter's coordinates are exact.
 const MAX_IMAGE_SIDE: u64 = 1 << 20;
 
+/// The largest work-group of a CPU that is shown as a GPU.
+const DISGUISED_GROUP: usize = 256;
+
 /// A platform with at least one usable device.
+#[derive(Clone)]
 pub(crate) struct Platform {
     pub(super) id: opencl3::platform::Platform,
     pub(crate) devices: Vec<Device>,
 }
 
 /// A usable device, and the limits that commands are checked against.
+#[derive(Clone)]
 pub(crate) struct Device {
     pub(super) id: cl_device::Device,
     pub(crate) kind: DeviceType,
+    /// What programs are told that it is.
+    pub(crate) shown_kind: DeviceType,
     pub(crate) driver: Driver,
     pub(crate) has_fp16: bool,
     pub(crate) has_fp64: bool,
     pub(crate) queue_properties: QueueProperties,
     pub(crate) compute_units: usize,
     pub(crate) max_group: usize,
+    /// The largest group that the driver may make when it is left to choose.
+    pub(crate) drivers_max_group: usize,
     /// Whether every kernel can have groups of `max_group`, so that none need be built to ask.
     pub(crate) max_group_is_fixed: bool,
     pub(crate) max_items: [usize; 3],
@@ -54,14 +63,17 @@ pub(crate) struct Device {
 }
 
 /// The usable platforms, those with a GPU first. Never empty: the error says what to install.
-pub(crate) fn platforms() -> Result<&'static [Platform]> {
+pub(crate) fn platforms(cpu_as_gpu: bool) -> Result<&'static [Platform]> {
     // Once, and on one thread: drivers set themselves up in these calls, and not all of them
     // take a lock to do it.
     static PLATFORMS: OnceLock<Result<Vec<Platform>>> = OnceLock::new();
-    PLATFORMS
-        .get_or_init(discover)
-        .as_deref()
-        .map_err(Clone::clone)
+    static DISGUISED: OnceLock<Vec<Platform>> = OnceLock::new();
+    let real = PLATFORMS.get_or_init(discover);
+    let real = real.as_deref().map_err(Clone::clone)?;
+    Ok(match cpu_as_gpu {
+        true => DISGUISED.get_or_init(|| real.iter().cloned().map(Platform::disguise).collect()),
+        false => real,
+    })
 }
 
 fn discover() -> Result<Vec<Platform>> {
@@ -106,6 +118,17 @@ impl Platform {
         })
     }
 
+    fn disguise(mut self) -> Self {
+        for device in &mut self.devices {
+            if device.kind == DeviceType::Cpu {
+                device.shown_kind = DeviceType::Gpu;
+                device.max_group = device.max_group.min(DISGUISED_GROUP);
+                device.max_items = device.max_items.map(|most| most.min(DISGUISED_GROUP));
+            }
+        }
+        self
+    }
+
     pub(crate) fn text(&self, name: u32) -> String {
         text(&cl_platform::get_platform_data(self.id.id(), name).unwrap_or_default())
     }
@@ -143,6 +166,7 @@ impl Device {
         Some(Self {
             id: id.into(),
             kind,
+            shown_kind: kind,
             driver: Driver::identify(
                 platform,
                 &text(&data(DRIVER_VERSION)),
@@ -153,6 +177,7 @@ impl Device {
             queue_properties: QueueProperties::from_driver(get(DEVICE_QUEUE_PROPERTIES)),
             compute_units: get(DEVICE_MAX_COMPUTE_UNITS).max(1) as usize,
             max_group: get(DEVICE_MAX_WORK_GROUP_SIZE) as usize,
+            drivers_max_group: get(DEVICE_MAX_WORK_GROUP_SIZE) as usize,
             max_group_is_fixed: kind == DeviceType::Cpu && platform == POCL,
             crashes_on_overlap: platform == "NVIDIA CUDA",
             max_items: [0, 1, 2].map(|axis| integer(&items, axis, size_of::<usize>()) as usize),

@@ -205,7 +205,7 @@ mod tests {
     /// CPU devices never take this path by themselves.
     #[test]
     fn a_buffer_filled_on_the_device_is_zero() {
-        let platform = &platforms().unwrap()[0];
+        let platform = &platforms(false).unwrap()[0];
         let device = &platform.devices[0];
         let context = Context::new(platform, &[device]).unwrap();
         let queue = Queue::new(&context, device, 0).unwrap();

@@ -116,7 +116,7 @@ impl Target {
         }
         // Left to choose, a driver may make groups that are too large, or too many.
         if grid.local.is_none()
-            && (limits::max_group(self.info(), device) < device.max_group
+            && (limits::max_group(self.info(), device) < device.drivers_max_group
                 || grid.check_group_count().is_err())
         {
             grid.choose_local(self.max_group()?, device);

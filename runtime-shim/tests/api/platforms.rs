@@ -229,3 +229,23 @@ fn devices_of_one_context_keep_their_own_builds() {
         }
     });
 }
+
+#[test]
+fn a_cpu_can_pass_for_a_gpu() {
+    let rig = Rig::with(Options::new().cpu_as_gpu(true), &[]);
+    let gpus = rig.device.platform().devices(DeviceType::Gpu).unwrap();
+    assert!(gpus.contains(&rig.device));
+    assert_eq!(rig.limit(DEVICE_TYPE), u32::from(DeviceType::Gpu) as usize);
+    assert_eq!(rig.limit(DEVICE_MAX_WORK_GROUP_SIZE), 256);
+
+    let size = rig.zeros(4);
+    let source = "kernel void k(global int *size) { atomic_max(size, get_local_size(0)); }";
+    let kernel = rig.kernel(source, &[(&size).into()]);
+    let wide = NdRange::new([32, 32]).local([32, 32]);
+    fails(rig.launch(&kernel, wide), InvalidWorkGroupSize);
+    rig.run(&kernel, 1 << 16);
+    assert_eq!(rig.contents::<i32>(&size), [256]);
+
+    // Another root sees what it is.
+    assert!(Rig::new().limit(DEVICE_MAX_WORK_GROUP_SIZE) > 256);
+}

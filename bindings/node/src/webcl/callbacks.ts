@@ -64,7 +64,7 @@ export function hear(text: string): void {
   waiting.delete(ticket);
   if (waiting.size === 0) timer?.unref?.();
   const { host, callback, argument } = waiter;
-  if (failure?.lost) host.close(failure);
+  if (failure) host.noteFailure(failure);
   if (!(due || host.loss) || isCancelled(waiter)) return;
 
   host.unlessLost(() => deliverReads(host));

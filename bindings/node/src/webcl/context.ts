@@ -2,6 +2,7 @@ import { keepAlive } from "./callbacks";
 import { type Answer, constants } from "./constants";
 import { toSize, toText, toUint, toView } from "./convert";
 import { WebCLUserEvent } from "./event";
+import { reportEndedFaults } from "./fault-log";
 import { toImageDescriptor, WebCLBuffer, WebCLImage, type WebCLImageDescriptor } from "./memory";
 import { release, toHandle, WebCLObject } from "./object";
 import type { WebCLDevice } from "./platform";
@@ -82,6 +83,7 @@ export class WebCLContext extends WebCLObject {
 
   /** Releases the context and every object made from it. */
   releaseAll(): void {
+    reportEndedFaults();
     toHandle(this, "WebCLContext").releaseAll();
     keepAlive();
   }

@@ -33,9 +33,17 @@ function isArray(value: object): boolean {
   }
 }
 
+/** As WebIDL has it, so `[]` is 0. */
+function toNumber(value: unknown): number {
+  try {
+    return Number(value);
+  } catch {
+    return NaN; // a symbol, or an object that will not be converted
+  }
+}
+
 function toInteger(value: unknown, min: number, max: number, what: string, error: string): number {
-  const convertible = value === null || (typeof value !== "object" && typeof value !== "function" && typeof value !== "symbol");
-  const integer = convertible ? Math.trunc(Number(value)) : NaN;
+  const integer = Math.trunc(toNumber(value));
   return integer >= min && integer <= max ? integer : refuse(value, what, `a number from ${min} to ${max}`, error);
 }
 
@@ -64,6 +72,15 @@ export function toText(value: unknown, what: string, error = "INVALID_VALUE"): s
 
 export function toView(value: unknown, what: string, error = "INVALID_VALUE"): ArrayBufferView {
   return ArrayBuffer.isView(value) ? value : refuse(value, what, "a typed array or a DataView", error);
+}
+
+/** The name of a value's interface, such as `HTMLCanvasElement`, in whichever realm it was made. */
+export function tagOf(value: unknown): string {
+  try {
+    return Object.prototype.toString.call(value).slice("[object ".length, -1);
+  } catch {
+    return ""; // a revoked proxy
+  }
 }
 
 export function isSequence(value: unknown): value is Iterable<unknown> {

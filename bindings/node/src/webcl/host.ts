@@ -15,16 +15,24 @@ export interface Backend {
   close(): void;
   /** Tells the collector that objects have come to hold so many bytes more, or fewer. */
   adjustMemory?(bytes: number): void;
+  /** Shows a program's author what went wrong: a rejected build, a fault in a kernel, or the instance's loss. */
+  report?(level: "error" | "warn", text: string): void;
   /** The memory that an instance holds without any buffer. */
   bytes?: number;
 }
 
-/** Starts an instance. `hear` is to be given each notice, in order, on the event loop. */
-export type Connect = (options: WebCLOptions, hear: (notice: string) => void) => Backend;
+/**
+ * Starts an instance. `hear` is to be given each notice, in order, on the event loop. If notices
+ * that are owed can no longer come, `lose` is to be told why.
+ */
+export type Connect = (options: WebCLOptions, hear: (notice: string) => void, lose: (why: Failure) => void) => Backend;
 
 type Name = keyof Messages;
 
 const CLOSED: Failure = { name: "INVALID_OPERATION", message: "this WebCL instance is lost: it was closed", lost: true };
+
+/** How the message starts for a program that needs an extension, which has another exception's name. */
+const REJECTED = "the program was rejected";
 
 /** Whether a callback of any instance is running. */
 let inCallback = false;
@@ -71,8 +79,15 @@ export class Host {
     if (this.#inCallback !== inCallback) this.call("set_in_callback", (this.#inCallback = inCallback));
     const reply: { Ok: ReturnType<Messages[N]> } | { Err: Failure } = JSON.parse(this.backend.call(`{"${name}":${encode(args)}}`, array));
     if ("Ok" in reply) return reply.Ok;
-    if (reply.Err.lost) this.close(reply.Err);
+    this.noteFailure(reply.Err);
     throw toException(reply.Err);
+  }
+
+  /** To be given every failure that comes from the back end. */
+  noteFailure(failure: Failure): void {
+    const isRejection = failure.name === "BUILD_PROGRAM_FAILURE" || failure.message.startsWith(REJECTED);
+    if (isRejection || (failure.lost && !this.loss)) this.backend.report?.("error", `${failure.name}: ${failure.message}`);
+    if (failure.lost) this.close(failure);
   }
 
   /** For what a lost instance has no need of, such as releasing: gives `undefined` there. */

@@ -1,14 +1,17 @@
 /** WebCL 1.0. The rules are the shim's; these classes convert values and keep objects' identity. */
 
-export { WebCLContext } from "./context";
-export { type WebCLCallback, WebCLEvent, WebCLUserEvent } from "./event";
-export { WebCLException } from "./exception";
+import * as classes from "./classes";
+
+export * from "./classes";
+export type { WebCLCallback } from "./event";
 export type { WebCLFault } from "./fault";
-export { WebCLKernel, type WebCLKernelArgInfo } from "./kernel";
-export { WebCLBuffer, WebCLImage, type WebCLImageDescriptor, WebCLMemoryObject } from "./memory";
+export type { WebCLKernelArgInfo } from "./kernel";
+export type { WebCLImageDescriptor } from "./memory";
 export type { WebCLOptions } from "./options";
-export { WebCLDevice, WebCLPlatform } from "./platform";
-export { WebCLProgram } from "./program";
-export { WebCLCommandQueue } from "./queue";
-export { WebCL } from "./root";
-export { WebCLSampler } from "./sampler";
+
+// WebIDL makes methods enumerable, and old debuggers and wrappers rely on that.
+for (const { prototype } of Object.values(classes)) {
+  for (const name of Object.getOwnPropertyNames(prototype)) {
+    if (name !== "constructor") Object.defineProperty(prototype, name, { enumerable: true });
+  }
+}

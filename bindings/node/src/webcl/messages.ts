@@ -97,6 +97,29 @@ export type ArgInfo = { name: string, typeName: string, addressQualifier: string
 export type Validation = { status: number, errors?: string, warnings?: string, info?: string, source?: string, };
 
 /**
+ * What an editor shows of a source.
+ */
+export type Explanation = { remarks: Array<Remark>,
+/**
+ * The safe source, unless the program is rejected.
+ */
+source?: string, };
+
+/**
+ * A diagnostic, or what became of an access's check.
+ */
+export type Remark = { kind: RemarkKind, message: string,
+/**
+ * A line and a column, from 1, in characters.
+ */
+start: [number, number], end: [number, number], };
+
+/**
+ * What a remark is.
+ */
+export type RemarkKind = "error" | "warning" | "proven" | "provenAtLaunch" | "checked";
+
+/**
  * Something that went wrong in a kernel: a stray access if it has one, or else a spent loop budget.
  */
 export type Fault = { message: string, line: number, column: number, access?: StrayAccess, };
@@ -128,6 +151,8 @@ export interface Messages {
   supported_extensions(object: Id): Array<string>;
   /** `enableExtension`, of the root, a platform or a device. */
   enable_extension(object: Id, name: string): boolean;
+  /** Whether an extension was enabled when a context was made. */
+  has_extension(context: Id, name: string): boolean;
   /** `createContext`, for a type of device of the root or of a platform. */
   create_context_of_type(owner: Id, kind: number): Id;
   /** `createContext`, for these devices. */
@@ -154,6 +179,8 @@ export interface Messages {
   validate(program: Id, devices: Array<Id> | null, options: string, ticket: Ticket | null): null;
   /** All that `WEBCL_validation_info` tells of a program. */
   validation(program: Id): Validation;
+  /** Checks a source for an editor, with no extension and for no device. It loads no driver. */
+  explain(source: string): Explanation;
   /** `createKernel`. */
   create_kernel(program: Id, name: string): Id;
   /** `createKernelsInProgram`. */

@@ -4,10 +4,11 @@ import type { WebCLContext } from "./context";
 import { isSequence, toCoordinates, toList, toOptionalCallback, toSize, toSizes, toUint } from "./convert";
 import type { WebCLCallback, WebCLEvent } from "./event";
 import { toFault, type WebCLFault } from "./fault";
+import { reportEndedFaults, takeFaults, watchFaults } from "./fault-log";
 import type { WebCLKernel } from "./kernel";
 import type { WebCLBuffer, WebCLImage } from "./memory";
 import type { Events, Id } from "./messages";
-import { Handle, release, toHandle, toHandles, WebCLObject } from "./object";
+import { Handle, release, toHandle, toHandles, tryHandle, WebCLObject } from "./object";
 import type { WebCLDevice } from "./platform";
 import { deliverReads } from "./reads";
 import { bufferRegion, imageRegion, read, rectRegion, toRect, write } from "./transfer";
@@ -295,6 +296,7 @@ export class WebCLCommandQueue extends WebCLObject {
       local: localWorkSize == null ? undefined : toGroupSize(localWorkSize),
     };
     queue.host.call("launch", queue.id, kernelId, range, toEvents(queue, eventWaitList, event));
+    watchFaults(queue);
   }
 
   /** Fills in `event`, which completes when all earlier commands have. */
@@ -342,7 +344,7 @@ export class WebCLCommandQueue extends WebCLObject {
    */
   takeFaults(): WebCLFault[] {
     const queue = toHandle(this, "WebCLCommandQueue");
-    const faults = queue.host.call("take_faults", queue.id);
+    const faults = takeFaults(queue);
     deliverReads(queue.host);
     return faults.map(toFault);
   }
@@ -353,6 +355,7 @@ export class WebCLCommandQueue extends WebCLObject {
 
   /** Commands that are already enqueued still run. */
   release(): void {
+    reportEndedFaults(tryHandle(this));
     release(this, "WebCLCommandQueue");
   }
 }

@@ -8,7 +8,7 @@
  */
 
 import type { Host } from "./host";
-import type { Id } from "./messages";
+import type { Id, Rows } from "./messages";
 import type { Handle } from "./object";
 import { startTimer, type Timer } from "./timer";
 
@@ -24,6 +24,9 @@ interface Read {
 /** The reads of each instance whose results are still to be copied. */
 const pending = new Map<Host, Map<Id, Read>>();
 let timer: Timer | undefined;
+
+/** @internal For an array that stands for something else, such as a canvas: what to do once it is filled. */
+export const whenFilled = new WeakMap<ArrayBufferView, (written: Rows) => void>();
 
 /** @internal */
 export function trackRead(read: Read): void {
@@ -45,7 +48,8 @@ export function deliverReads(host: Host): void {
     for (const id of host.call("ended_reads")) {
       const array = reads.get(id)?.array;
       reads.delete(id);
-      if (array !== undefined) host.callWith(array, "collect_read", id);
+      const written = array && host.callWith(array, "collect_read", id);
+      if (written) whenFilled.get(array)?.(written);
     }
   } finally {
     if (reads.size === 0 || host.loss) pending.delete(host);

@@ -1,11 +1,12 @@
 import { abandon, hear, keepAlive, schedule } from "./callbacks";
 import { type Constants, constants } from "./constants";
 import { WebCLContext } from "./context";
-import { isSequence, toOptionalCallback, toText, toUint } from "./convert";
+import { isSequence, tagOf, toOptionalCallback, toText, toUint } from "./convert";
 import type { WebCLCallback, WebCLEvent } from "./event";
 import { WebCLException } from "./exception";
+import { reportEndedFaults } from "./fault-log";
 import { type Backend, type Connect, Host } from "./host";
-import type { Id } from "./messages";
+import type { Failure, Id } from "./messages";
 import { Handle, ROOT, toHandle, toHandles, tryHandle } from "./object";
 import type { WebCLOptions } from "./options";
 import { discoverPlatforms, type WebCLDevice, type WebCLPlatform } from "./platform";
@@ -14,22 +15,43 @@ import { deliverReads } from "./reads";
 /** Shows the constructor that `openWebCL` is its caller. */
 const KEY = Symbol();
 
+type Start = (lose: (why: Failure) => void) => Backend;
+
+/** For the forms of drafts before 1.0, which many old pages use. */
+function outdated(form: string, instead: string): string {
+  return `${form} is from a draft before WebCL 1.0, which has ${instead}`;
+}
+
+const CREATE_CONTEXT = "webcl.createContext(device), (devices), (deviceType) and (platform, deviceType)";
+
+/** Says why, if `target` starts a form of `createContext` that is not offered. */
+function refuseOtherForms(target: unknown, isAlone: boolean): void {
+  const kind = tagOf(target);
+  if (kind === "WebGLRenderingContext" || kind === "WebGL2RenderingContext") {
+    throw new WebCLException("a context that shares with WebGL needs KHR_gl_sharing, which is not offered", "WEBCL_EXTENSION_NOT_ENABLED");
+  }
+  if (kind === "Object" && isAlone) throw new WebCLException(outdated("createContext({ ... })", CREATE_CONTEXT), "INVALID_DEVICE_TYPE");
+}
+
 class Root {
-  readonly #connect: () => Backend;
+  readonly #connect: Start;
   #root?: Handle;
   #isOpen = false;
 
   /** @internal */
-  constructor(key: typeof KEY, connect: () => Backend) {
-    if (key !== KEY) throw new TypeError("Illegal constructor: WebCL");
+  constructor(key: typeof KEY, connect: Start) {
+    if (key !== KEY) throw new TypeError(`Illegal constructor: ${outdated("new WebCL()", "the object `webcl`")}`);
     this.#connect = connect;
   }
 
   /** The back end is not started until a method needs it. */
   #start(): Handle {
     if (this.#root === undefined) {
-      const backend = this.#connect();
-      this.#root = new Handle("WebCL", ROOT).join(new Host(backend), backend.bytes);
+      const host: Host = new Host(this.#connect((why) => {
+        host.noteFailure(why);
+        abandon(host);
+      }));
+      this.#root = new Handle("WebCL", ROOT).join(host, host.backend.bytes);
     }
     return this.#root;
   }
@@ -71,6 +93,7 @@ class Root {
       return [devices[0], root.host.call("create_context_for", root.ownAll(devices, "devices"))];
     };
 
+    if (!isSequence(target)) refuseOtherForms(target, deviceType === undefined);
     let made: [Handle, Id];
     if (given?.kind === "WebCLDevice") made = forDevices([given]);
     else if (isSequence(target)) made = forDevices(toHandles(target, "WebCLDevice", "devices"));
@@ -109,6 +132,7 @@ class Root {
 
   /** Releases every context of this object, and everything made from them. */
   releaseAll(): void {
+    reportEndedFaults();
     this.#root?.releaseAll();
     keepAlive();
   }
@@ -127,6 +151,12 @@ for (const [name, value] of Object.entries(constants)) {
   Object.defineProperty(Root.prototype, name, { value, enumerable: true });
 }
 Object.defineProperty(Root, "name", { value: "WebCL" });
+for (const [name, instead] of [["createContext", CREATE_CONTEXT], ["getPlatforms", "webcl.getPlatforms()"]]) {
+  const value = (): never => {
+    throw new TypeError(outdated(`WebCL.${name}()`, instead));
+  };
+  Object.defineProperty(Root, name, { value, writable: true, configurable: true });
+}
 
 /** The entry point of the API. */
 export interface WebCL extends Root, Constants {}
@@ -134,5 +164,5 @@ export const WebCL = Root as unknown as Constants & (abstract new () => WebCL);
 
 /** Makes a `WebCL` whose objects are held by the back end that `connect` starts. */
 export function openWebCL(connect: Connect, options: WebCLOptions): WebCL {
-  return new Root(KEY, () => connect(options, hear)) as WebCL;
+  return new Root(KEY, (lose) => connect(options, hear, lose)) as WebCL;
 }

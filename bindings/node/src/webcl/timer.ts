@@ -9,7 +9,7 @@ export interface Timer {
 const { setTimeout } = globalThis;
 
 export function startTimer(callback: () => void, milliseconds: number): Timer {
-  const timer: Timer = setTimeout(callback, milliseconds);
+  const timer = setTimeout(callback, milliseconds) as Timer;
   timer.unref?.();
   return timer;
 }

@@ -1,9 +1,9 @@
 /** Reads and writes between host arrays and memory objects, in all their shapes. */
 
 import { toCoordinates, toSize, toView } from "./convert";
-import type { Events, Rect, Region } from "./messages";
+import type { Events, Rect, Region, Rows } from "./messages";
 import type { Handle } from "./object";
-import { deliverReads, readsInto, trackRead } from "./reads";
+import { deliverReads, readsInto, trackRead, whenFilled } from "./reads";
 
 export function toRect(side: string, origin: unknown, rowPitch: unknown, slicePitch: unknown): Rect {
   return {
@@ -44,13 +44,15 @@ export function read(queue: Handle, region: Region, blocking: unknown, hostPtr: 
   if (!blocking) return trackRead({ id: host.callWith(array, "start_read", queue.id, region, events), queue, array });
 
   const earlier = readsInto(array).length;
+  let written: Rows;
   try {
-    host.callWith(array, "read", queue.id, region, events);
+    written = host.callWith(array, "read", queue.id, region, events);
   } finally {
     deliverReads(host);
   }
   // An earlier read has just been copied over this one, which should have had the last word.
   if (readsInto(array).length < earlier) host.callWith(array, "read", queue.id, region, { waitList: [] });
+  whenFilled.get(array)?.(written);
 }
 
 /** @internal */

@@ -85,7 +85,7 @@ test("each launch has the whole limit, however many wait", inTime, (t) => {
 
 test("a build in the background is timed", inTime, async (t) => {
   const cl = isolated(t, { timeLimit: 2000 });
-  const source = readFileSync(new URL("size/long-chain.cl", import.meta.url), "utf8");
+  const source = Array.from({ length: 2000 }, (_, n) => FILL.replace("fill", `fill${n}`)).join("\n");
   const builds = Array.from({ length: 8 }, () => errorOf((callback) => cl.context.createProgram(source).build(null, null, callback)));
   // However quick they are, they now never end.
   process.kill(cl.worker, "SIGSTOP");

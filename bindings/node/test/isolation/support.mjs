@@ -1,28 +1,14 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { setTimeout } from "node:timers/promises";
+import { readlinkSync } from "node:fs";
+import { childrenOf } from "../system.mjs";
 import { FILL, open, setArgs } from "../webcl/helpers.mjs";
+
+export { childrenOf, isAlive, until } from "../system.mjs";
 
 export const ENDLESS = "kernel void k(volatile global int *a, int x) { while (*a != x) {} }";
 
 /** Far above any limit that the tests set, so that only a hang fails on a busy machine. */
 export const inTime = { timeout: 120_000 };
-
-/** The state and the parent of a process, or nothing if it has ended. */
-function status(pid) {
-  try {
-    const [state, parent] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ");
-    return state === "Z" ? undefined : { parent: Number(parent) };
-  } catch {
-    return undefined;
-  }
-}
-
-export const isAlive = (pid) => status(pid) !== undefined;
-
-export function childrenOf(pid) {
-  return readdirSync("/proc").map(Number).filter((each) => each && status(each)?.parent === pid);
-}
 
 export function describeChild(warden) {
   return { warden, worker: childrenOf(warden)[0], folder: readlinkSync(`/proc/${warden}/cwd`) };
@@ -43,10 +29,6 @@ export function assertWorks({ queue, build, buffer, contents }) {
   const out = buffer(8);
   queue.enqueueNDRangeKernel(setArgs(build(FILL).createKernel("fill"), out, Int32Array.of(6)), 1, null, [2]);
   assert.deepEqual(contents(out, Int32Array), [6, 6]);
-}
-
-export async function until(condition) {
-  while (!condition()) await setTimeout(10);
 }
 
 /** The exception that a callback is given. */

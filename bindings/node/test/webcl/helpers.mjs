@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createWebCL, WebCL, WebCLEvent, WebCLException } from "webcl";
+
+export { temporaryFolder } from "../system.mjs";
 
 export const packageRoot = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -80,12 +79,6 @@ export function ramp(length) {
 
 export function finished(queue) {
   return new Promise((resolve) => queue.finish(resolve));
-}
-
-export function temporaryFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), "webcl-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  return folder;
 }
 
 /** Runs Node, and returns what it printed. It must exit by itself, with `status`. */

@@ -24,8 +24,8 @@ test("createBuffer copies the start of an array, or gives zeros", (t) => {
 test("a number is truncated, and never wrapped", (t) => {
   const { context } = open(t);
   const size = (value) => context.createBuffer(MEM_READ_WRITE, value).getInfo(WebCL.MEM_SIZE);
-  assert.deepEqual([4.9, "12", 16n].map(size), [4, 12, 16]);
-  for (const value of [-1, NaN, Infinity, 2 ** 64, 2 ** 52 + 4, undefined, "four", Symbol(), { valueOf: () => 4 }]) {
+  assert.deepEqual([4.9, "12", 16n, { valueOf: () => 8 }].map(size), [4, 12, 16, 8]);
+  for (const value of [-1, NaN, Infinity, 2 ** 64, 2 ** 52 + 4, undefined, "four", Symbol(), {}, Object.create(null), { valueOf: () => -1 }]) {
     throws("INVALID_BUFFER_SIZE", () => size(value));
   }
   throws("INVALID_VALUE", () => context.createBuffer(2 ** 32 + MEM_READ_WRITE, 4), /memFlags/);

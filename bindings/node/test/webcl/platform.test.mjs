@@ -178,3 +178,29 @@ test("an extension is enabled for a device, a platform or everything", () => {
   assert.deepEqual(enabledAfter((_, __, device) => device), [false, true]);
   assert.equal(second.getInfo(WebCL.DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE), 0);
 });
+
+test("methods are enumerable, as WebIDL has them", (t) => {
+  const { webcl, context, buffer } = open(t);
+  for (const [object, methods] of [[webcl, ["createContext"]], [context, ["createBuffer", "release"]], [buffer(4), ["createSubBuffer", "getInfo"]]]) {
+    const names = [];
+    for (const name in object) names.push(name);
+    assert.ok(methods.every((name) => names.includes(name)) && !names.includes("constructor"), names.join());
+  }
+});
+
+test("a form from before WebCL 1.0 gets an error that names today's", (t) => {
+  const { webcl, device } = open(t);
+  assert.throws(() => WebCL.createContext(), /draft before WebCL 1.0, which has webcl.createContext\(device\)/);
+  assert.throws(() => WebCL.getPlatforms(), /which has webcl.getPlatforms\(\)/);
+  assert.throws(() => new WebCL(), /which has the object `webcl`/);
+  throws("INVALID_DEVICE_TYPE", () => webcl.createContext({ devices: [device] }), /which has webcl.createContext\(device\)/);
+});
+
+test("an array stands for a number as WebIDL converts it", (t) => {
+  const { queue, buffer, contents } = open(t);
+  const memory = buffer(2);
+  queue.enqueueWriteBuffer(memory, true, [], 1, Uint8Array.of(5));
+  queue.enqueueWriteBuffer(memory, true, [1], 1, Uint8Array.of(6));
+  assert.deepEqual(contents(memory), [5, 6]);
+  throws("INVALID_VALUE", () => queue.enqueueWriteBuffer(memory, true, [0, 1], 1, Uint8Array.of(7)), /bufferOffset/);
+});

@@ -1,6 +1,5 @@
 /** One `GPU`'s WebCL context, and the programs built in it. */
 
-import { createWebCL } from "../../node/instances";
 import {
   WebCL,
   type WebCLCommandQueue,
@@ -26,9 +25,13 @@ interface Choice {
   readonly hasDoubles: boolean;
 }
 
-/** A WebCL of our own, so that enabling doubles changes nothing for the program's `webcl`. */
-const root = createWebCL();
+let root: WebCL;
 let choice: Choice | DeviceUnavailable | undefined;
+
+/** To be called first, with a WebCL of our own, so that enabling doubles changes nothing for the program's `webcl`. */
+export function runOn(webcl: WebCL): void {
+  root = webcl;
+}
 
 /** The first GPU, or else the first device of any kind. */
 export function chooseDevice(): Choice | DeviceUnavailable {

@@ -1,0 +1,4 @@
+/** Not every engine has this. */
+interface ErrorConstructor {
+  captureStackTrace?(target: object, constructor?: unknown): void;
+}

@@ -1,0 +1,5 @@
+/** The bundler gives a kernel's file as text. */
+declare module "*.cl" {
+  const source: string;
+  export default source;
+}

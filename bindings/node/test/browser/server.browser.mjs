@@ -1,0 +1,124 @@
+// What the server serves, and each of its refusals. A browser cannot make most of these requests.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { test } from "node:test";
+import { temporaryFolder } from "../system.mjs";
+import { inTime, PAGES, server } from "./support.mjs";
+
+const UPGRADE = { connection: "upgrade", upgrade: "websocket", "sec-websocket-version": "13", "sec-websocket-key": "AAAAAAAAAAAAAAAAAAAAAA==" };
+
+/** Sends `path` as it is, where `fetch` would tidy it. */
+function ask(url, path, { body, ...options } = {}) {
+  return new Promise((resolve, reject) => {
+    request(url, { path, agent: false, ...options })
+      .on("upgrade", (response, socket) => resolve({ status: response.statusCode, socket }))
+      .on("response", async (response) => resolve({ status: response.statusCode, headers: response.headers, text: String(await buffer(response)) }))
+      .on("error", reject)
+      .end(body);
+  });
+}
+
+function frame(value) {
+  const text = Buffer.from(typeof value === "string" ? value : JSON.stringify(value));
+  return Buffer.concat([Buffer.from(Uint32Array.of(text.length).buffer), text]);
+}
+
+test("a folder", inTime, async (t) => {
+  const outside = temporaryFolder(t);
+  const root = join(outside, "site");
+  for (const folder of ["", "demo", "list", "leak", ".git"]) mkdirSync(join(root, folder));
+  const files = { "../secret": "no", "../site-2": "no", ".git/config": "no", "demo/index.html": "<p>", "Käse 1.cl": "0123456789", "list/<b>&.txt": "" };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(root, name), text);
+  const links = { out: "../secret", up: "..", beside: "../site-2", git: ".git", "leak/index.html": "../../secret", in: "Käse 1.cl" };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(root, name));
+  execFileSync("mkfifo", [join(root, "pipe")]);
+  const { url } = await server(t, root);
+  const text = async (...args) => (await ask(url, ...args)).text;
+
+  await t.test("is served, with the API in its pages", async () => {
+    assert.match(await text("/demo/?x"), /^<script src="\/.webcl\/webcl.js"[^>]*><\/script><p>$/);
+    assert.equal(await text("/demo/index.html", { headers: { "sec-fetch-dest": "empty" } }), "<p>");
+    assert.equal((await ask(url, "//demo?x=1")).headers.location, "./demo/?x=1");
+    for (const path of ["/K%C3%A4se%201.cl", "/k%C3%A4SE%201.CL", "/in"]) assert.equal(await text(path), "0123456789");
+    assert.equal(await text("/in", { headers: { range: "bytes=2-4" } }), "234");
+    assert.match(await text("/list/"), /<li><a href="%3Cb%3E%26%2Etxt">&lt;b>&amp;.txt<\/a>/);
+    assert.deepEqual((await text("/")).match(/(?<=">)[^<]+/g), ["Käse 1.cl", "demo", "in", "leak", "list", "pipe"]);
+  });
+
+  await t.test("has nothing outside it, hidden, or not a file", async () => {
+    const climbs = ["/../secret", "/demo/../../secret", "/%2e%2e/secret", "/..%2fsecret", `/${outside}/secret`, "/.webcl/../../secret"];
+    const others = ["/out", "/OUT", "/up/secret", "/up/site/in", "/beside", "/leak/index.html", "/.git/config", "/git/config", "/pipe", "/in%00"];
+    for (const path of [...climbs, ...others]) assert.equal((await ask(url, path)).status, 404, path);
+    assert.doesNotMatch(await text("/leak/"), /<li>|no$/);
+    assert.equal((await ask(url, "/in", { method: "PUT", body: "x" })).status, 405);
+  });
+});
+
+test("requests", inTime, async (t) => {
+  const { url } = await server(t, "--max-pages", "1", PAGES);
+  const { origin, port } = new URL(url);
+  const tokenOf = async (url) => /"([0-9a-f]{32})"/.exec((await ask(url, "/.webcl/webcl.js")).text)[1];
+  const token = await tokenOf(url);
+  const api = (name, query = "") => `/.webcl/api/${name}?token=${token}&${query}`;
+  const post = (name, body, headers) => ask(url, api(name), { method: "POST", body, headers: { origin, ...headers } });
+  const status = async (path, headers, method) => (await ask(url, path, { headers, method })).status;
+
+  await t.test("reach only loopback", () => {
+    const listening = new RegExp(`(\\w+):${Number(port).toString(16).toUpperCase().padStart(4, "0")} 0+:0000 0A`, "g");
+    assert.deepEqual([...readFileSync("/proc/net/tcp", "utf8").matchAll(listening)].map((match) => match[1]), ["0100007F"]);
+  });
+
+  await t.test("need our Host, and no other Origin or site", async () => {
+    assert.equal(await status("/", { host: `localhost:${port}` }), 200);
+    assert.equal(await status("/", { "sec-fetch-site": "cross-site", "sec-fetch-dest": "document" }), 200);
+    for (const headers of [
+      ...[`example.test:${port}`, `localhost.example.test:${port}`, "127.0.0.1:1"].map((host) => ({ host })),
+      ...["http://example.test", "http://127.0.0.1:1", "null"].map((origin) => ({ origin })),
+      ...["cross-site", "same-site"].map((site) => ({ "sec-fetch-site": site, "sec-fetch-dest": "script" })),
+    ]) {
+      for (const path of ["/", "/.webcl/webcl.js"]) assert.equal(await status(path, headers), 403, JSON.stringify(headers));
+      assert.equal(await status(api("calls"), { origin, ...UPGRADE, ...headers }), 403, JSON.stringify(headers));
+    }
+    assert.equal(await status(api("open"), {}, "POST"), 403);
+  });
+
+  await t.test("need this run's token to use WebCL", async (t) => {
+    for (const wrong of ["", token.slice(1), `${token}0`, await tokenOf((await server(t)).url)]) {
+      assert.equal(await status(`/.webcl/api/open?token=${wrong}`, { origin }, "POST"), 403);
+      assert.equal(await status(`/.webcl/api/calls?token=${wrong}`, { origin, ...UPGRADE }), 403);
+    }
+  });
+
+  const { text: instance } = await post("open");
+
+  await t.test("open only so many pages, each with one listener", async (t) => {
+    const { socket } = await ask(url, api("news", `instance=${instance}`), { headers: { origin, ...UPGRADE } });
+    t.after(() => socket.destroy());
+    assert.equal(await status(api("news", `instance=${instance}`), { origin, ...UPGRADE }), 404);
+    assert.equal((await post("open")).status, 503);
+
+    const request = { ended_reads: [] };
+    for (const [body, reply] of [
+      ["ab", /malformed/],
+      [frame("[".repeat(1000)), /malformed/],
+      [frame({ instance, request: { set_options: [] } }), /malformed/],
+      [frame({ instance: token, request }), /"lost":true/],
+      [frame({ instance, request, element: "U8", room: 2 ** 40 }), /at most 256 MiB/],
+      [frame({ instance, request }), /{"Ok":\[\]}/],
+    ]) assert.match((await post("call", body)).text, reply);
+  });
+
+  await t.test("have a bounded size", async () => {
+    assert.equal((await post("call", "", { "content-length": 2 ** 30 })).status, 413);
+    const { socket } = await ask(url, api("calls"), { headers: { origin, ...UPGRADE } });
+    // The start of a masked, binary frame of 1 GiB.
+    socket.resume().write(Buffer.from("82ff000000004000000000000000", "hex"));
+    await once(socket, "close");
+  });
+});
