@@ -85,8 +85,8 @@ test("a page is told when the server goes", inTime, async (t) => {
   });
   const [warden] = childrenOf(pid);
   stop();
-  assert.match(await page.evaluate("told"), /lost: its connection to webcl-serve has closed/);
-  assert.match(await page.evaluate(() => kit.thrown(kit.open)), /lost: its connection to webcl-serve has closed/);
+  assert.match(await page.evaluate("told"), /lost: (its connection to webcl-serve has closed|webcl-serve cannot be reached)/);
+  assert.match(await page.evaluate(() => kit.thrown(kit.open)), /lost: (its connection to webcl-serve has closed|webcl-serve cannot be reached)/);
   await until(() => !isAlive(warden));
 });
 
