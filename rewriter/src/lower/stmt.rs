@@ -16,6 +16,10 @@ impl Lowerer<'_> {
         let hir::Stmt { ref kind, span } = self.tree.stmts[id];
         match kind {
             StmtKind::Expr(expr) => self.effects(*expr)?,
+            // Where `goto` can repeat it, an initialiser may read what its variable held the last time.
+            StmtKind::Declare(var, Some(initializer)) if self.homes[var.index()].is_some() => {
+                self.literal(*var, initializer)?
+            }
             StmtKind::Declare(var, initializer) => self.declare(*var, initializer.as_ref())?,
             StmtKind::Block(children) => children.iter().try_for_each(|&child| self.stmt(child))?,
             StmtKind::If { arms, otherwise }

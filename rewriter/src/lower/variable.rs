@@ -269,13 +269,14 @@ impl Lowerer<'_> {
     pub(super) fn declare(&mut self, id: VarId, initializer: Option<&Initializer>) -> Result<()> {
         let var = &self.tree.vars[id];
         let parts = initializer.map_or(&[][..], |initializer| &initializer.parts);
-        // Only an initialiser that mentions its own variable can have given it a home by now.
+        // A declaration that a jump can pass or repeat has been made, and zeroed, at the start of its block.
         let was_known = self.homes[id.index()].is_some();
         if let [(0, whole)] = *parts
             && self.tree.exprs[whole].ty == var.ty
         {
             let (mut block, value) = self.nested(|this| this.value(whole))?;
-            if was_known || self.homes[id.index()].is_some() {
+            // Only an initialiser that mentions its own variable can have given it a home since.
+            if !was_known && self.homes[id.index()].is_some() {
                 self.declare(id, None)?;
             }
             self.block.append(&mut block);
