@@ -7,7 +7,7 @@ use super::statement::touch;
 use super::{Buffer, Writer};
 use crate::generate::template::fill;
 
-const PROBES: [&str; 9] = [
+const PROBES: [&str; 10] = [
     // One operator, on a range that may straddle zero.
     "for (<{int | int | int | long | short}> i = <{0 | 0 | 1 | -2 | -3}>; i < <{3 | 5 | (n & 7)}>; i++) {
     long at = <{ | 9 - | 2 + | 6 +}> (<{i | i | (i + m) | (m - i) | (uint)i}> <{<{* | / | % | & | ^ | +}> $operand | <{<< | >> | >>}> $count}>);
@@ -63,8 +63,17 @@ const PROBES: [&str; 9] = [
     "int at = <{x[me & 7] | x[me & 7] | x[me & 7] - 1}>, j = 0, i = 0, done = 0;
     do {
     <{done = $inside; | done = !($inside); | done = 1; | if ($inside) done = 1;}>
-    } while (<{done | !done | $inside | !($inside)}> && ++i < 2);
+    i++;
+    } while (<{done | !done | $inside | $inside}> && i < 2);
     if (<{done | done | !done}>) $touch",
+    // A flag that `continue` leaves as it was.
+    "int at = x[me & 7], done = 0;
+    for (int i = 0; i < 1 + (n & 1); i++) {
+    done = <{1 | 1 | 0}>;
+    if (<{i == 0 | i == (n & 1) | x[i & 7] > 1}>) continue;
+    done = $inside;
+    }
+    if (done) $touch",
     // The steps of a reduction.
     "int l = <{x[me & 7] & 7 | (int)me | x[me & 7] & 15}>;
     for (int j = 1; j < <{8 | 6 | (n & 15)}>; j *= 2) {

@@ -35,8 +35,8 @@ pub struct Prediction {
     pub launch: Launch,
     /// For each argument, how many bytes of it the launch needs.
     pub needed: Vec<usize>,
-    /// The most loop iterations that any work-item runs: without, and with, the failing tests that
-    /// may count as one.
+    /// The most loop iterations that any work-item runs: without, and with, the failing tests and
+    /// unfinished iterations that may count as one.
     pub iterations: [u64; 2],
 }
 

@@ -162,10 +162,12 @@ impl Machine<'_> {
                 on = staying;
             }
             test_now = true;
-            // `do { } while (0)` need not count as a loop.
-            let is_once = test.is_some_and(|test| matches!(test.kind, Kind::Constant(_)) && is_do);
-            self.count_iterations(on, is_once.into());
+            self.count_iterations(on, 1);
             on = self.execute(body, on, jumps)? | std::mem::take(&mut jumps.continued);
+            // Neither `do { } while (0)` nor an iteration that is left need count.
+            if !(is_do && test.is_some_and(|test| matches!(test.kind, Kind::Constant(_)))) {
+                self.count_iterations(on, 0);
+            }
             step.map(|step| self.evaluate(step, on)).transpose()?;
         }
         finished |= jumps.broke;
@@ -173,11 +175,11 @@ impl Machine<'_> {
         Ok(finished)
     }
 
-    /// Adds to the counts of these work-items, from the position `first` on.
-    fn count_iterations(&mut self, mask: Mask, first: usize) {
+    /// Adds to the least (0) or the greatest (1) count of these work-items.
+    fn count_iterations(&mut self, mask: Mask, which: usize) {
         for item in mask.items() {
             let counts = &mut self.iterations[self.memory.group * self.items + item];
-            counts[first..].iter_mut().for_each(|count| *count += 1);
+            counts[which] += 1;
         }
     }
 
