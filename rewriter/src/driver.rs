@@ -14,6 +14,8 @@ pub(crate) enum Workaround {
     HideRange,
     /// Leaves no work-item function in a loop.
     HoistQueries,
+    /// Keeps stores to `local` variables from being taken for dead.
+    HideLocalBases,
     /// Keeps sums of products of bytes from being fused.
     HideBytes,
     /// Shapes that are faster on NVIDIA's GPUs.
@@ -107,7 +109,7 @@ const TABLE: &[Row] = &[
             "intel-cpu",
             &["Intel(R) OpenCL"],
             Some(false),
-            &[GroupLoops, HideArguments, LimitEffort],
+            &[GroupLoops, HideArguments, HideLocalBases, LimitEffort],
         )
     },
     row(

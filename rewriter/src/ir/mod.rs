@@ -50,6 +50,8 @@ pub(crate) struct Module {
     pub kernels: Vec<Kernel>,
     /// Kernels take a status buffer.
     pub has_status: bool,
+    /// `local` variables are reached through a pointer that has been in volatile memory.
+    pub hides_local_variables: bool,
     pub contraction_off: bool,
     /// The empty name, shared by all temporaries.
     pub no_name: Arc<str>,

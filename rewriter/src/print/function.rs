@@ -164,13 +164,25 @@ impl Printer<'_> {
         self.line(qualifier(object.space));
         self.declarator(element);
         let name = self.object_name(id);
-        put!(self.out, "{name}[{}]", object.footprint() / element.size());
+        let is_hidden = object.space == Space::Local && self.module.hides_local_variables;
+        let (prefix, length) = (
+            if is_hidden { "_wcl_stored_" } else { "" },
+            object.footprint() / element.size(),
+        );
+        put!(self.out, "{prefix}{name}[{length}]");
         if object.align > element.align() {
             put!(
                 self.out,
                 " __attribute__((aligned({})))",
                 object.align.min(MAX_ALIGN)
             );
+        }
+        if is_hidden {
+            put!(
+                self.out,
+                "; local uchar *volatile _wcl_hidden_{name} = (local uchar *){prefix}{name}"
+            );
+            put!(self.out, "; local uchar *{name} = _wcl_hidden_{name}");
         }
     }
 

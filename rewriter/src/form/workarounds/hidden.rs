@@ -1,4 +1,4 @@
-//! Integers that a driver's compiler must not see through, since it draws wrong conclusions from them.
+//! Values that a driver's compiler must not see through, since it draws wrong conclusions from them.
 
 use super::zero;
 use crate::ir::{BinaryOp, ExprId, ExprKind, Module, Part, Query, Stmt, Support, Ty, walk};
@@ -63,6 +63,12 @@ pub(super) fn bytes(module: &mut Module) {
             _ => stmt.reads_mut(|id| *id = m.substitute_upwards(*id, &mut widen)),
         })
     });
+}
+
+/// Intel's CPU runtime may drop the stores to a `local` variable, its zeroing included, and a read then
+/// shows its thread's stack. It does not if the variable is named only once.
+pub(super) fn local_bases(module: &mut Module) {
+    module.hides_local_variables = true;
 }
 
 /// NVIDIA unrolls a loop in a slower way if a counter starts at a constant, which the author's

@@ -15,10 +15,11 @@ use crate::ir::Module;
 type Pass = fn(&mut Module);
 
 pub(super) fn run(module: &mut Module, driver: Driver) {
-    let passes: [(Workaround, Pass); 10] = [
+    let passes: [(Workaround, Pass); 11] = [
         (Workaround::HideArguments, arguments::hide),
         (Workaround::HideRange, hidden::range),
         (Workaround::HoistQueries, queries::hoist),
+        (Workaround::HideLocalBases, hidden::local_bases),
         (Workaround::HideBytes, hidden::bytes),
         (Workaround::TuneForGpu, hidden::pointer_starts),
         (Workaround::TuneForGpu, stacks::run),
