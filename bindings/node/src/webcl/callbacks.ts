@@ -48,7 +48,7 @@ function review(): void {
   for (const waiter of waiting.values()) {
     const { host, events } = waiter;
     const isHeld = () => events.some(({ id }) => host.call("is_held", id));
-    if (!isCancelled(waiter) && !host.unlessLost(isHeld)) return keepAlive();
+    if (!isCancelled(waiter) && !host.inBackground(isHeld)) return keepAlive();
   }
 }
 
@@ -67,7 +67,7 @@ export function hear(text: string): void {
   if (failure) host.noteFailure(failure);
   if (!(due || host.loss) || isCancelled(waiter)) return;
 
-  host.unlessLost(() => deliverReads(host));
+  host.inBackground(() => deliverReads(host));
   // Work that ended well is of no use if its results were lost afterwards.
   const error = host.loss ?? failure;
   asCallback(() => callback(argument, error && toException(error)));

@@ -100,6 +100,18 @@ export class Host {
     }
   }
 
+  /** For calls from timers, notices and finalizers, which cannot fail and have nobody to throw to. */
+  inBackground<T>(action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      if (!(error instanceof WebCLException)) throw error;
+      const message = `this WebCL instance is lost: ${error.message}`;
+      this.close({ name: "WEBCL_IMPLEMENTATION_FAILURE", message, lost: true });
+      return undefined;
+    }
+  }
+
   /** Ends the instance. The first reason stands. */
   close(reason: Failure = CLOSED): void {
     this.loss ??= reason;

@@ -46,7 +46,7 @@ const finalizer = new FinalizationRegistry<{ host: Host; id: Id }>(({ host, id }
 let lastEmptyEvent: Id = 0;
 
 function forget(host: Host, id: Id): void {
-  host.unlessLost(() => host.call("forget", id));
+  host.inBackground(() => host.call("forget", id));
 }
 
 function retire(host: Host, id: Id): void {

@@ -36,7 +36,7 @@ export function trackRead(read: Read): void {
 }
 
 function poll(): void {
-  for (const host of pending.keys()) host.unlessLost(() => deliverReads(host));
+  for (const host of pending.keys()) host.inBackground(() => deliverReads(host));
   timer = pending.size === 0 ? undefined : startTimer(poll, POLL_MS);
 }
 
