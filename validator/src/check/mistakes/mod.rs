@@ -19,12 +19,15 @@ mod value;
 mod variables;
 mod wording;
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::Code;
 use crate::diagnostic::{Report, quote};
 use crate::hir::{ExprId, FunctionId, Span, Tree, Type};
+use crate::source::Splices;
 use survey::Survey;
 use value::{Atoms, Sources, Value};
 
@@ -146,6 +149,11 @@ impl Walk<'_, '_> {
 }
 
 impl Checker<'_> {
+    /// The author's text as the lexer saw it, without splices and trigraphs.
+    fn spliced_text(&self, span: Span) -> Cow<'_, str> {
+        Splices::apply(self.sink.sources.snippet(span)).0
+    }
+
     /// The author's text in backticks.
     fn source_text(&self, span: Span) -> String {
         let text = self.sink.sources.snippet(span);

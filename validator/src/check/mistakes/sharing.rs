@@ -272,13 +272,13 @@ impl Walk<'_, '_> {
         if !matches!(self.space(place), Space::Global | Space::Local) {
             return;
         }
-        let (tree, sources) = (self.tree(), &self.check.sink.sources);
+        let tree = self.tree();
         let target = tree.exprs[place.expr].span;
         let is_target = |operand: ExprId| {
             let operand = &tree.exprs[operand];
             matches!(operand.kind, ExprKind::Load(_))
                 && !target.is_expanded()
-                && sources.snippet(operand.span) == sources.snippet(target)
+                && self.check.spliced_text(operand.span) == self.check.spliced_text(target)
         };
         let reads_target = match &tree.exprs[value].kind {
             &ExprKind::Binary(_, left, right) => is_target(left) || is_target(right),

@@ -121,14 +121,14 @@ impl Checker<'_> {
         if matches!(&stmt.kind, StmtKind::Block(children) if children.is_empty())
             && !stmt.span.is_expanded()
         {
-            let between = self.sink.sources.snippet(condition.after().to(stmt.span));
+            let between = self.spliced_text(condition.after().to(stmt.span));
             let rest = between
                 .trim_start()
                 .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
             let rest = if condition.after().is_expanded() {
                 rest
             } else {
-                between
+                &between
             };
             if rest
                 .trim_start()
