@@ -4,8 +4,11 @@ import { WebCLException } from "../src/webcl";
 import type { Backend, Connect } from "../src/webcl/host";
 import type { Failure } from "../src/webcl/messages";
 import { byRelay } from "./relay";
-import { httpUrl, IN_WORKER, post, socketUrl } from "./server";
-import { exchange, type Transport } from "./wire";
+import { httpUrl, IN_WORKER, post, socketUrl, textOf } from "./server";
+import { exchange, type Reader, type Transport } from "./wire";
+
+/** The status of an answer that has a ticket in place of the reply. */
+const STILL_RUNNING = 202;
 
 /** Whether a call is waiting. Firefox runs some events meanwhile. */
 let isCalling = false;
@@ -24,14 +27,15 @@ function fromBase64(text: string): Uint8Array {
 }
 
 /** The transport that needs nothing, and so works from a page's first line. */
-const byRequest: Transport = (call) => {
-  const reply = post(httpUrl("call", IN_WORKER ? "" : "text=1"), call, IN_WORKER);
-  let rest = typeof reply === "string" ? fromBase64(reply) : new Uint8Array(reply);
+function byRequest(instance: string, call: Uint8Array<ArrayBuffer>): Reader {
+  let answer = post(httpUrl("call", `instance=${instance}&text=${IN_WORKER ? 0 : 1}`), call, IN_WORKER);
+  while (answer.status === STILL_RUNNING) answer = post(httpUrl("reply", `instance=${instance}&ticket=${textOf(answer)}`), null, IN_WORKER);
+  let rest = IN_WORKER ? new Uint8Array(answer.response) : fromBase64(answer.response);
   return (target) => {
     target.set(rest.subarray(0, target.length));
     rest = rest.subarray(target.length);
   };
-};
+}
 
 function betweenCalls(action: () => void): void {
   if (isCalling) setTimeout(betweenCalls, 0, action);
@@ -43,19 +47,20 @@ function report(level: "error" | "warn", text: string): void {
 }
 
 function open(hear: (notice: string) => void, lose: (why: Failure) => void): Backend {
-  const instance = post(httpUrl("open")) as string;
+  const instance = textOf(post(httpUrl("open")));
   // The server ends the instance when this closes, as it does when the page goes.
   const news = new WebSocket(socketUrl("news", `instance=${instance}`));
   news.onmessage = ({ data }) => betweenCalls(() => hear(data));
   news.onclose = () => betweenCalls(() => lose(loss("its connection to webcl-serve has closed")));
 
-  const fastest: Transport = (call, bulk) => byRelay(instance, call, bulk) ?? byRequest(call, bulk);
+  const plain: Transport = (call) => byRequest(instance, call);
+  const fastest: Transport = (call, bulk) => byRelay(instance, call, bulk) ?? plain(call, bulk);
   const call = (request: string, array?: ArrayBufferView): string => {
     if (isLeaving) return JSON.stringify({ Err: loss("its page is closing") });
     const wasCalling = isCalling;
     isCalling = true;
     try {
-      return exchange(wasCalling ? byRequest : fastest, instance, request, array);
+      return exchange(wasCalling ? plain : fastest, instance, request, array);
     } catch (error) {
       return JSON.stringify({ Err: loss((error as Error).message) });
     } finally {

@@ -19,6 +19,12 @@ export class Mailbox {
     this.#ring = new Uint8Array(memory, CONTROL_BYTES);
   }
 
+  /** For the reader, between replies. A copy to or from shared memory is several times faster if it is aligned. */
+  rewind(): void {
+    Atomics.store(this.control, WRITTEN, 0);
+    Atomics.store(this.control, READ, 0);
+  }
+
   /** Blocks while the ring is full. */
   write(bytes: Uint8Array): void {
     while (bytes.length > 0) {

@@ -6,7 +6,7 @@
  */
 
 import { CLOSED, Mailbox, WRITTEN } from "./mailbox";
-import { httpUrl, IN_WORKER, post, socketUrl } from "./server";
+import { httpUrl, IN_WORKER, post, socketUrl, textOf } from "./server";
 import type { Reader } from "./wire";
 
 /** `relay-worker.ts`, as the bundler made it. */
@@ -42,7 +42,7 @@ export function startRelay(): void {
 /** Sleeps while the server works on a call, which on a page's own thread only a request can do. Returns whether it still does. */
 function sleep(instance: string): boolean {
   try {
-    return post(httpUrl("wait", `instance=${instance}`)) === "busy";
+    return textOf(post(httpUrl("wait", `instance=${instance}`))) === "busy";
   } catch {
     return false; // a page may make no request in `beforeunload`
   }
@@ -69,6 +69,7 @@ export function byRelay(instance: string, call: Uint8Array<ArrayBuffer>, bulk: n
     if (IN_WORKER) Atomics.wait(control, WRITTEN, written, LOOK_MS);
     else waitInPage(control, written, instance, NEEDS_PAGE ? 0 : SPIN_MS + bulk * SPIN_MS_PER_BYTE);
   };
+  mailbox.rewind();
   worker.postMessage(call, [call.buffer]);
   return (target) => mailbox.read(target, wait);
 }

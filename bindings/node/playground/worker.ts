@@ -1,9 +1,12 @@
 /** Does the playground's work off the page's thread, so that typing never waits and an endless kernel can be stopped. */
 
 import { connect } from "../browser/backend";
+import { startRelay } from "../browser/relay";
 import { Host } from "../src/webcl/host";
 import { openWebCL } from "../src/webcl/root";
 import { run } from "./run";
+
+startRelay();
 
 let checker: Host | undefined;
 const webcl = openWebCL(connect, {});

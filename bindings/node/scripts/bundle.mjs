@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** An old page may have its own `Map` or `Worker`. The script keeps those that it found when it was loaded. */
-const KEPT = "Map,Set,WeakMap,Symbol,Promise,URL,WebSocket,XMLHttpRequest,TextEncoder,TextDecoder,performance,setTimeout,addEventListener";
+const KEPT = "Map,Set,WeakMap,Symbol,Promise,Blob,URL,Worker,WebSocket,XMLHttpRequest,TextEncoder,TextDecoder,navigator,performance,setTimeout,addEventListener";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const [out, ...inputs] = process.argv.slice(2);
@@ -54,8 +54,8 @@ buildSync({
   ...withApi,
   entryPoints: ["browser/index.ts"],
   outfile: join(out, "webcl.js"),
-  banner: { js: `((${KEPT})=>{"use strict";` },
-  footer: { js: `})(${KEPT});` },
+  banner: { js: `(()=>{"use strict";const{${KEPT}}=globalThis;` },
+  footer: { js: "})();" },
 });
 buildSync({ ...withApi, entryPoints: ["playground/worker.ts"], outfile: join(out, "playground-worker.js") });
 buildSync({ ...common, entryPoints: ["playground/index.ts"], outfile: join(out, "playground.js") });

@@ -54,6 +54,7 @@ impl Args {
             system_info: self.system_info,
             report_faults: true,
             loop_budget: None,
+            emulate_fp16: None,
             memory_limit: Some(u64::from(self.memory_limit) << 20),
             cpu_as_gpu: self.cpu_as_gpu,
             offer_html: true,

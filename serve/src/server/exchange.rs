@@ -5,16 +5,28 @@
 //! reply    a frame of JSON, the reply   then the rows of the array that were written, packed
 //! ```
 
+use std::iter;
+use std::time::Instant;
+
+use hyper::body::Bytes;
 use serde::Deserialize;
 use webcl_host::protocol::{Array, Element, Failure, Request, Result, decode, encode, frame};
 use webcl_shim::ErrorKind;
 
+use super::budget::Held;
 use super::instances::Instances;
 
 /// The most bytes of an array in one call.
 const MAX_ARRAY: usize = 256 << 20;
 /// The most bytes in a call.
 pub const MAX_CALL: usize = MAX_ARRAY + (1 << 20);
+
+/// Each piece of a reply but the last is a multiple of this. Base64 takes three bytes at a time,
+/// and a browser copies shared memory byte by byte unless both sides are aligned to eight.
+const UNIT: usize = 24;
+/// A long reply goes in pieces, so that the page copies one while the next is on its way.
+/// Chromium maps fresh memory for each message of 1 MiB, which is half as slow again.
+const PIECE: usize = (256 << 10) / UNIT * UNIT;
 
 #[derive(Deserialize)]
 struct Call {
@@ -26,56 +38,98 @@ struct Call {
     room: Option<usize>,
 }
 
-/// Blocks until it has the reply: the frame, and the rows. Those are in `room`, which may be used again.
-pub fn exchange<'a>(
-    instances: &Instances,
-    call: &[u8],
-    room: &'a mut Vec<u8>,
-) -> (Vec<u8>, &'a [u8]) {
-    let (reply, written) = answer(instances, call, room)
-        .unwrap_or_else(|failure| (encode(&Result::<()>::Err(failure)), 0));
-    let mut head = Vec::new();
-    frame::write(&mut head, &reply).expect("a reply is shorter than 4 GiB");
-    (head, &room[..written])
+/// A call that arrives in pieces. If there is no memory for it, they are dropped, and it is refused.
+pub struct Arrival {
+    call: Result<Held>,
+    /// The bytes that are still to come.
+    pub missing: usize,
 }
 
-fn answer(instances: &Instances, mut data: &[u8], room: &mut Vec<u8>) -> Result<(String, usize)> {
+impl Arrival {
+    pub fn new(instances: &Instances, length: usize) -> Self {
+        Self {
+            call: instances.budget.zeros(length),
+            missing: length,
+        }
+    }
+
+    /// What goes beyond the length that was announced is left out.
+    pub fn push(&mut self, piece: &[u8]) {
+        let count = piece.len().min(self.missing);
+        if let Ok(Held { bytes, .. }) = &mut self.call {
+            let start = bytes.len() - self.missing;
+            bytes[start..][..count].copy_from_slice(&piece[..count]);
+        }
+        self.missing -= count;
+    }
+
+    /// Blocks until it has the reply.
+    pub fn answer(self, instances: &Instances) -> Reply {
+        let reply = self.call.and_then(|call| answer(instances, &call.bytes));
+        reply
+            .unwrap_or_else(|failure| Reply::new(encode(&Result::<()>::Err(failure)), Bytes::new()))
+    }
+}
+
+pub struct Reply {
+    head: Bytes,
+    rows: Bytes,
+}
+
+impl Reply {
+    fn new(mut text: String, rows: Bytes) -> Self {
+        let framed = size_of::<u32>() + text.len();
+        text.extend(iter::repeat_n(' ', framed.next_multiple_of(UNIT) - framed));
+        let mut head = Vec::new();
+        frame::write(&mut head, &text).expect("a reply is shorter than 4 GiB");
+        let head = head.into();
+        Self { head, rows }
+    }
+
+    pub fn len(&self) -> usize {
+        self.head.len() + self.rows.len()
+    }
+
+    pub fn into_pieces(self) -> impl Iterator<Item = Bytes> {
+        [self.head, self.rows].into_iter().flat_map(|mut rest| {
+            iter::from_fn(move || (!rest.is_empty()).then(|| rest.split_to(rest.len().min(PIECE))))
+        })
+    }
+}
+
+fn answer(instances: &Instances, mut data: &[u8]) -> Result<Reply> {
     let text = frame::read(&mut data).map_err(|cause| {
         let why = format!("a message is malformed: {cause}");
         Failure::new(ErrorKind::ImplementationFailure, why)
     })?;
     let call: Call = decode(&text)?;
     let instance = instances.get(&call.instance).ok_or_else(Failure::closed)?;
-    let mut turn = instance.turn.blocking_lock();
-    *turn += 1;
 
     let length = call.room.unwrap_or(0);
     if length > MAX_ARRAY {
         let why = format!("one call can move at most {} MiB", MAX_ARRAY >> 20);
         return Err(Failure::new(ErrorKind::OutOfHostMemory, why));
     }
-    if room.len() < length {
-        *room = vec![0; length];
-    }
+    let mut room = instances.budget.zeros(length)?;
     let array = match (call.element, call.room) {
         (None, _) => Array::None,
         (Some(element), None) => Array::Shared(element, data),
-        (Some(element), Some(_)) => Array::Unique(element, &mut room[..length]),
+        (Some(element), Some(_)) => Array::Unique(element, &mut room.bytes),
     };
+    let mut turn = instance.turn.blocking_lock();
     let reply = instance.host.answer(&call.request, array);
+    *turn = Instant::now();
+    drop(turn);
 
     let written = call.request.output(reply.as_bytes())?;
+    let rows = written.and_then(|rows| rows.within(length));
     let mut packed = 0;
-    for row in written
-        .and_then(|rows| rows.within(length))
-        .into_iter()
-        .flatten()
-    {
+    for row in rows.into_iter().flatten() {
         let start = packed;
         packed += row.len();
         if row.start != start {
-            room.copy_within(row, start);
+            room.bytes.copy_within(row, start);
         }
     }
-    Ok((reply, packed))
+    Ok(Reply::new(reply, Bytes::from_owner(room).slice(..packed)))
 }

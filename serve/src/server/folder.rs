@@ -103,12 +103,17 @@ impl Folder {
     }
 }
 
-/// Relative, so that no path can make it name another server.
-fn add_slash(request: &Request) -> Outcome {
+/// The URL that was asked for, with `suffix` on its path. It is relative, so that no path can make
+/// it name another server.
+fn relative(request: &Request, suffix: &str) -> String {
     let uri = request.uri();
     let name = uri.path().rsplit('/').next().unwrap_or_default();
     let query = uri.query().map(|query| format!("?{query}"));
-    let location = HeaderValue::try_from(format!("./{name}/{}", query.unwrap_or_default()));
+    format!("./{name}{suffix}{}", query.unwrap_or_default())
+}
+
+fn add_slash(request: &Request) -> Outcome {
+    let location = HeaderValue::try_from(relative(request, "/"));
     let mut response = content(TEXT, "");
     *response.status_mut() = StatusCode::TEMPORARY_REDIRECT;
     let location = location.map_err(|_| Refusal::not_found())?;
@@ -124,17 +129,26 @@ async fn file(path: &Path, request: Request) -> Outcome {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let extension = extension.to_str().unwrap_or_default();
     let purpose = header(&request, "sec-fetch-dest").unwrap_or("document");
+    // What a module imports has its worker's purpose, and another mode.
+    let is_entry = header(&request, "sec-fetch-mode") == Some("same-origin");
     // No charset is named, so that a page's own declaration holds.
-    let with_api: Option<(_, inject::Inject)> = match (extension, purpose) {
+    match (extension, purpose) {
         // A script that reads a page gets the file as it is.
-        (_, "empty") => None,
-        ("html" | "htm", _) => Some(("text/html", inject::html)),
-        ("xhtml", _) => Some(("application/xhtml+xml", inject::xhtml)),
-        ("js", "worker" | "sharedworker") => Some(("text/javascript", inject::worker)),
-        _ => None,
-    };
-    if let Some((media_type, inject)) = with_api {
-        return Ok(content(media_type, inject(&fs::read(path).await?)));
+        (_, "empty") => {}
+        ("html" | "htm", _) => {
+            return Ok(content("text/html", inject::html(&fs::read(path).await?)));
+        }
+        ("xhtml", _) => {
+            let page = inject::xhtml(&fs::read(path).await?);
+            return Ok(content("application/xhtml+xml", page));
+        }
+        ("js" | "mjs", "worker" | "sharedworker") if is_entry => {
+            return Ok(content(
+                "text/javascript",
+                inject::worker(&relative(&request, "")),
+            ));
+        }
+        _ => {}
     }
 
     let response = ServeFile::new(path).try_call(request).await?;

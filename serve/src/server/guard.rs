@@ -49,6 +49,11 @@ impl Guard {
         if !matches!(site, "same-origin" | "none") && !is_link {
             return Err(Refusal::forbidden("another site may only link to this one"));
         }
+        if header(request, "service-worker").is_some() {
+            let why =
+                "a service worker would outlive this server, and answer for the next on its port";
+            return Err(Refusal::forbidden(why));
+        }
         Ok(())
     }
 

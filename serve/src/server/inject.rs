@@ -1,36 +1,53 @@
 //! Puts the API's script before a page's or a worker's own. No line is added, so errors keep their numbers.
 
-pub type Inject = fn(&[u8]) -> Vec<u8>;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-const TAG: &str = r#"<script src="/.webcl/webcl.js" data-injected=""></script>"#;
+const SCRIPT: &str = "/.webcl/webcl.js";
+const TAG: &str = r#"<script src="/.webcl/webcl.js" data-injected="" xmlns="http://www.w3.org/1999/xhtml"></script>"#;
 
-/// A module has no `importScripts`, and must import the script itself.
-const IMPORT: &str = r#";try{importScripts("/.webcl/webcl.js")}catch{};"#;
-
-/// After the doctype, which must come first to have its effect.
+/// After the doctype, which must come first to have its effect. In HTML it ends at any `>`.
 pub fn html(page: &[u8]) -> Vec<u8> {
-    insert(page, TAG, |text| {
-        let rest = skip(text, &[("<!--", "-->"), ("<?", ">")]);
-        after(rest, "<!doctype", ">").unwrap_or(text)
+    insert(page, |text| {
+        let mut rest = text.trim_ascii_start();
+        while let Some(next) = after(rest, "<!--", "-->").or_else(|| after(rest, "<?", ">")) {
+            rest = next.trim_ascii_start();
+        }
+        after(rest, "<!doctype", ">").or(Some(text))
     })
 }
 
-/// Inside the root element.
+/// Inside the root element. A document whose root is empty has no script that could need it.
 pub fn xhtml(page: &[u8]) -> Vec<u8> {
-    insert(page, TAG, |text| {
-        let rest = skip(text, &[("<!--", "-->"), ("<?", ">"), ("<!", ">")]);
-        after(rest, "<", ">").unwrap_or(text)
+    insert(page, |mut text| {
+        loop {
+            text = &text[text.iter().position(|&byte| byte == b'<')?..];
+            text = match text {
+                [_, b'!', b'-', b'-', ..] => after(text, "<!--", "-->")?,
+                [_, b'?', ..] => after(text, "<?", "?>")?,
+                // A doctype's own declarations, which follow a `[`, are passed one by one.
+                [_, b'!', ..] => &text[unquoted(text, b"[>")?..],
+                _ => {
+                    let end = unquoted(text, b">")?;
+                    return (text[end - 1] != b'/').then_some(&text[end + 1..]);
+                }
+            };
+        }
     })
 }
 
-/// After `"use strict"`, which must come first to have its effect.
-pub fn worker(script: &[u8]) -> Vec<u8> {
-    insert(script, IMPORT, |text| {
-        let rest = skip(text, &[("/*", "*/"), ("//", "\n"), ("#!", "\n")]);
-        let mut directives = ["\"use strict\"", "'use strict'"].into_iter();
-        let strict = directives.find_map(|directive| rest.strip_prefix(directive.as_bytes()));
-        strict.unwrap_or(rest)
-    })
+/// A script that loads the API, and then the worker at `url`. They cannot be one script, since
+/// the worker's declarations would take effect before the API's first line.
+///
+/// The request does not say whether it is for a module, so this is both kinds. To a classic script
+/// `<!--` starts a comment, which hides the rest of the first line. To a module it is three
+/// operators, and the second line is hidden. The `#` makes the worker another module than this.
+pub fn worker(url: &str) -> String {
+    const IN_STRING: &AsciiSet = &CONTROLS.add(b'"').add(b'\\');
+    let url = utf8_percent_encode(url, IN_STRING);
+    format!(
+        "0 && 0 <!--self.unused; import \"{SCRIPT}\"; export * from \"{url}#\"; /*\n\
+         importScripts(\"{SCRIPT}\", location.href); // */\n"
+    )
 }
 
 /// What follows a stretch from `open` to `close`, if `text` starts with one.
@@ -42,20 +59,21 @@ fn after<'a>(text: &'a [u8], open: &str, close: &str) -> Option<&'a [u8]> {
     Some(&rest[end + close.len()..])
 }
 
-/// What follows any white space and `comments`.
-fn skip<'a>(mut text: &'a [u8], comments: &[(&str, &str)]) -> &'a [u8] {
-    loop {
-        text = text.trim_ascii_start();
-        match (comments.iter()).find_map(|(open, close)| after(text, open, close)) {
-            Some(rest) => text = rest,
-            None => return text,
-        }
-    }
+/// Where the first of `ends` is that no quotation marks enclose.
+fn unquoted(text: &[u8], ends: &[u8]) -> Option<usize> {
+    let mut quote = None;
+    text.iter().position(|&byte| {
+        quote = match quote {
+            None => b"'\"".contains(&byte).then_some(byte),
+            open => open.filter(|&mark| mark != byte),
+        };
+        quote.is_none() && ends.contains(&byte)
+    })
 }
 
-/// Inserts `addition`, in the file's own encoding, before the rest of the text that `find` gives.
+/// Inserts `TAG`, in the file's own encoding, before the rest of the text that `find` gives.
 /// `find` sees one byte for each code unit, which is enough to tell ASCII apart.
-fn insert(file: &[u8], addition: &str, find: fn(&[u8]) -> &[u8]) -> Vec<u8> {
+fn insert(file: &[u8], find: fn(&[u8]) -> Option<&[u8]>) -> Vec<u8> {
     // The bytes in the byte order mark and in a code unit, and which of those is the lowest.
     let (mark, width, low) = match file {
         [0xEF, 0xBB, 0xBF, ..] => (3, 1, 0),
@@ -68,18 +86,21 @@ fn insert(file: &[u8], addition: &str, find: fn(&[u8]) -> &[u8]) -> Vec<u8> {
         false => 0xFF,
     };
     let text: Vec<u8> = file[mark..].chunks_exact(width).map(narrow).collect();
-    let (before, rest) = file.split_at(mark + (text.len() - find(&text).len()) * width);
+    let Some(rest) = find(&text) else {
+        return file.into();
+    };
+    let (before, rest) = file.split_at(mark + (text.len() - rest.len()) * width);
     let widen = |byte| (0..width).map(move |at| if at == low { byte } else { 0 });
-    let addition: Vec<u8> = addition.bytes().flat_map(widen).collect();
-    [before, &addition, rest].concat()
+    let tag: Vec<u8> = TAG.bytes().flat_map(widen).collect();
+    [before, &tag, rest].concat()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// In each case, `@` is where the addition belongs.
-    fn check(inject: Inject, addition: &str, cases: &[&str]) {
+    /// In each case, `@` is where the tag belongs.
+    fn check(inject: fn(&[u8]) -> Vec<u8>, cases: &[&str]) {
         let encodings: [fn(&str) -> Vec<u8>; 4] = [
             |text| text.into(),
             |text| format!("\u{FEFF}{text}").into(),
@@ -87,7 +108,7 @@ mod tests {
             |text| utf16(text).flat_map(u16::to_be_bytes).collect(),
         ];
         for (case, encode) in cases.iter().flat_map(|case| encodings.map(|it| (case, it))) {
-            let wanted = encode(&case.replace('@', addition));
+            let wanted = encode(&case.replace('@', TAG));
             assert_eq!(inject(&encode(&case.replace('@', ""))), wanted, "{case}");
         }
     }
@@ -106,19 +127,23 @@ mod tests {
             "<?xml version='1.0'?>\n<!DOCTYPE html PUBLIC \"x\">@<html>",
             "@<!-- never closed <!DOCTYPE html>",
         ];
-        check(html, TAG, &cases);
-        let case = "<?xml version='1.0'?><!DOCTYPE html><!-- > --><html xmlns='x'>@<head/></html>";
-        check(xhtml, TAG, &[case]);
+        check(html, &cases);
     }
 
     #[test]
-    fn a_worker_stays_strict() {
+    fn xhtml_stays_well_formed() {
         let cases = [
-            "@onmessage = f",
-            "#!/bin/js\n/* a */ // b\n'use strict'@\nf()",
-            "\"use strict\"@;",
-            "@// no end of line",
+            "<?xml version='1.0'?><!DOCTYPE html><!-- > --><html xmlns='x'>@<head/></html>",
+            "<?style a > <b> ?><html title='a > \"b' lang=\"'>\">@</html>",
+            "<!DOCTYPE html SYSTEM 'a>[<b>' [<!-- it's <a> --><!ENTITY b '<b>]></b>'>%c;]><html>@</html>",
+            "<html/>",
+            "<html title='never closed>",
         ];
-        check(worker, IMPORT, &cases);
+        check(xhtml, &cases);
+    }
+
+    #[test]
+    fn the_url_of_a_worker_stays_text() {
+        assert!(worker("./a.js?\"\\\u{2028}%20").contains(r#""./a.js?%22%5C%E2%80%A8%20#";"#));
     }
 }

@@ -1,9 +1,8 @@
 //! The WebCL instances of the pages that are open, each in a confined process.
 
 use std::collections::HashMap;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use hyper::StatusCode;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -13,32 +12,24 @@ use webcl_host::protocol::{Notice, Options, encode};
 use webcl_host::{Host, Isolation};
 
 use super::args::Args;
+use super::budget::Budget;
 use super::guard::secret;
+use super::lock;
+use super::news::{self, News};
+use super::requests::Unanswered;
 use super::response::Refusal;
 
 /// How long a new page waits for a place. A page that reloads may ask before its old one is free.
 const PATIENCE: Duration = Duration::from_secs(2);
-/// How long an instance lasts without a call if its page never listens for news, and so cannot be seen to go.
-const UNCLAIMED: Duration = Duration::from_secs(30);
-/// The bytes of notices that may wait for a page. One that lets more pile up loses its instance.
-const BACKLOG: usize = 128 << 20;
-
-/// A notice, and its share of the backlog.
-type Queued = (String, OwnedSemaphorePermit);
-
-pub struct News(Receiver<Queued>);
-
-impl News {
-    /// Blocks. `None` once the instance is closed.
-    pub fn next(&mut self) -> Option<String> {
-        Some(self.0.recv().ok()?.0)
-    }
-}
+/// How long an instance lasts without a call if its page never listens for news, and so cannot be
+/// seen to go. If a new page needs its place, it lasts for `PATIENCE`.
+const UNCLAIMED: Duration = Duration::from_secs(10);
 
 pub struct Instance {
     pub host: Host,
-    /// Held during a call. It counts them.
-    pub turn: tokio::sync::Mutex<u64>,
+    /// Held during a call. It says when the last one ended.
+    pub turn: tokio::sync::Mutex<Instant>,
+    pub unanswered: Unanswered,
 }
 
 struct Entry {
@@ -46,11 +37,21 @@ struct Entry {
     /// Until the page claims it.
     news: Option<News>,
     /// Keeps the news open after a loss, so that the page stays until it has heard the reason.
-    _sender: Sender<Queued>,
+    _sender: news::Sender,
     _place: OwnedSemaphorePermit,
 }
 
+impl Entry {
+    /// For how long its page has given no sign, unless it has claimed the news.
+    fn silence(&self) -> Option<Duration> {
+        self.news.as_ref()?;
+        let last_call = self.instance.turn.try_lock();
+        Some(last_call.map_or(Duration::ZERO, |end| end.elapsed()))
+    }
+}
+
 pub struct Instances {
+    pub budget: Budget,
     options: Options,
     isolation: Isolation,
     limit: u8,
@@ -73,6 +74,7 @@ impl Drop for Lease {
 impl Instances {
     pub fn new(args: &Args) -> Self {
         Self {
+            budget: Budget::new(),
             options: args.options(),
             isolation: args.isolation(),
             limit: args.max_pages,
@@ -81,22 +83,31 @@ impl Instances {
         }
     }
 
-    fn entries(&self) -> MutexGuard<'_, HashMap<String, Entry>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    async fn find_place(self: &Arc<Self>) -> Result<OwnedSemaphorePermit, Refusal> {
+        loop {
+            if let Ok(Ok(place)) = timeout(PATIENCE, Arc::clone(&self.places).acquire_owned()).await
+            {
+                return Ok(place);
+            }
+            let abandoned = (lock(&self.entries).iter())
+                .find(|(_, entry)| entry.silence() >= Some(PATIENCE))
+                .map(|(name, _)| name.clone());
+            let Some(name) = abandoned else {
+                let why = format!(
+                    "the limit on pages that use WebCL is {}: close one, or raise --max-pages",
+                    self.limit
+                );
+                return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why));
+            };
+            Arc::clone(self).close_soon(name).await;
+        }
     }
 
     /// Starts an instance, and gives its name, which cannot be guessed.
     pub async fn open(self: &Arc<Self>) -> Result<String, Refusal> {
-        let Ok(Ok(place)) = timeout(PATIENCE, Arc::clone(&self.places).acquire_owned()).await
-        else {
-            let why = format!(
-                "the limit on pages that use WebCL is {}: close one, or raise --max-pages",
-                self.limit
-            );
-            return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why));
-        };
+        let place = self.find_place().await?;
         let (name, this) = (secret(), Arc::clone(self));
-        let (sender, receiver) = mpsc::channel();
+        let (sender, news) = news::channel();
         let listener = self.listener(name.clone(), sender.clone());
         let started = spawn_blocking(move || Host::start(this.options, &this.isolation, listener));
         let host = started.await.expect("starting a host does not panic");
@@ -105,63 +116,58 @@ impl Instances {
         let entry = Entry {
             instance: Arc::new(Instance {
                 host,
-                turn: 0.into(),
+                turn: Instant::now().into(),
+                unanswered: Unanswered::new(),
             }),
-            news: Some(News(receiver)),
+            news: Some(news),
             _sender: sender,
             _place: place,
         };
-        self.entries().insert(name.clone(), entry);
+        lock(&self.entries).insert(name.clone(), entry);
         tokio::spawn(Arc::clone(self).close_if_unclaimed(name.clone()));
         Ok(name)
     }
 
-    fn listener(self: &Arc<Self>, name: String, sender: Sender<Queued>) -> impl Fn(Notice) + use<> {
-        let backlog = Arc::new(Semaphore::new(BACKLOG));
+    /// A page that lets too many notices pile up loses its instance.
+    fn listener(self: &Arc<Self>, name: String, sender: news::Sender) -> impl Fn(Notice) + use<> {
         let this = Arc::clone(self);
         move |notice: Notice| {
-            let text = encode(&notice);
-            let bytes = u32::try_from(text.len()).unwrap_or(u32::MAX);
-            if let Ok(share) = Arc::clone(&backlog).try_acquire_many_owned(bytes) {
-                // If this fails, the page has gone.
-                let _ = sender.send((text, share));
-            } else {
+            if !sender.offer(encode(&notice)) {
                 this.close(&name);
             }
         }
     }
 
     async fn close_if_unclaimed(self: Arc<Self>, name: String) {
-        let mut calls = None;
         loop {
-            sleep(UNCLAIMED).await;
-            let now = match self.entries().get(&name) {
-                Some(entry) if entry.news.is_some() => {
-                    entry.instance.turn.try_lock().map(|calls| *calls).ok()
-                }
-                _ => return,
-            };
-            if now.is_some() && now == calls {
-                return drop(spawn_blocking(move || self.close(&name)));
+            let silence = lock(&self.entries).get(&name).and_then(Entry::silence);
+            match silence.map(|silence| UNCLAIMED.saturating_sub(silence)) {
+                None => return,
+                Some(Duration::ZERO) => return self.close_soon(name).await,
+                Some(left) => sleep(left).await,
             }
-            calls = now;
         }
     }
 
+    async fn close_soon(self: Arc<Self>, name: String) {
+        let closed = spawn_blocking(move || self.close(&name)).await;
+        closed.expect("closing a host does not panic");
+    }
+
     pub fn get(&self, name: &str) -> Option<Arc<Instance>> {
-        Some(Arc::clone(&self.entries().get(name)?.instance))
+        Some(Arc::clone(&lock(&self.entries).get(name)?.instance))
     }
 
     /// Only the first to ask gets them.
     pub fn claim_news(self: &Arc<Self>, name: &str) -> Option<(News, Lease)> {
-        let news = self.entries().get_mut(name)?.news.take()?;
+        let news = lock(&self.entries).get_mut(name)?.news.take()?;
         let (instances, name) = (Arc::clone(self), name.to_owned());
         Some((news, Lease { instances, name }))
     }
 
     /// Ends the process, whatever it is doing. Its place is free once it has gone.
     fn close(&self, name: &str) {
-        let entry = self.entries().remove(name);
+        let entry = lock(&self.entries).remove(name);
         if let Some(entry) = entry {
             entry.instance.host.close();
         }

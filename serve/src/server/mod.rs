@@ -6,11 +6,14 @@
 mod api;
 mod args;
 mod assets;
+mod budget;
 mod exchange;
 mod folder;
 mod guard;
 mod inject;
 mod instances;
+mod news;
+mod requests;
 mod response;
 mod sockets;
 
@@ -18,7 +21,7 @@ use std::convert::Infallible;
 use std::io::{self, Write};
 use std::net::Ipv4Addr;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use clap::Parser;
@@ -46,6 +49,8 @@ const PREFIX: &str = "/.webcl/";
 
 /// HTTP connections at once. Further ones wait.
 const MAX_CONNECTIONS: usize = 256;
+/// How long a connection has for the head of its first request, and of each next one.
+const IDLE: Duration = Duration::from_secs(10);
 
 /// On every response. The first two allow shared memory, and so the fast transport; the last keeps
 /// other sites from loading what is served here.
@@ -60,6 +65,11 @@ struct Server {
     assets: Assets,
     folder: Option<Folder>,
     api: Api,
+}
+
+/// What the server keeps under a lock is whole between any two statements.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Serves until the process is ended, or says why it cannot.
@@ -144,6 +154,7 @@ impl Server {
                 let service = service_fn(|request| server.respond(request));
                 let _ = http1::Builder::new()
                     .timer(TokioTimer::new())
+                    .header_read_timeout(IDLE)
                     .serve_connection(TokioIo::new(stream), service)
                     .with_upgrades()
                     .await;
@@ -159,7 +170,6 @@ impl Server {
             headers.insert(name, HeaderValue::from_static(value));
         }
         // A script holds this run's token, a page from history has lost its process, and files get edited.
-
         headers.insert("cache-control", HeaderValue::from_static("no-store"));
         Ok(response)
     }

@@ -4,7 +4,7 @@ use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::StatusCode;
 use hyper::body::{Bytes, Incoming};
-use hyper::header::{CONTENT_TYPE, HeaderValue};
+use hyper::header::{CONNECTION, CONTENT_TYPE, HeaderValue};
 
 pub type Request = hyper::Request<Incoming>;
 pub type Response = hyper::Response<UnsyncBoxBody<Bytes, std::io::Error>>;
@@ -42,6 +42,11 @@ impl From<Refusal> for Response {
     fn from(Refusal(status, why): Refusal) -> Self {
         let mut response = content(TEXT, why);
         *response.status_mut() = status;
+        if status == StatusCode::FORBIDDEN {
+            // Or another site could keep connections that our own pages need.
+            let close = HeaderValue::from_static("close");
+            response.headers_mut().insert(CONNECTION, close);
+        }
         response
     }
 }

@@ -1,7 +1,8 @@
 //! WebSockets. Each has a thread, so that a call passes between no threads on its way.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use hyper::StatusCode;
@@ -11,15 +12,12 @@ use tungstenite::handshake::server::create_response;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Message, Result, WebSocket};
 
-use super::exchange::{MAX_CALL, exchange};
-use super::instances::{Instances, Lease, News};
+use super::budget::SHORT;
+use super::exchange::{Arrival, MAX_CALL};
+use super::instances::{Instances, Lease};
+use super::lock;
+use super::news::News;
 use super::response::{Outcome, Refusal, Request, TEXT, content};
-
-/// A long reply goes in pieces, so that the page copies one while the next is on its way.
-/// Chromium maps fresh memory for each message of 1 MiB, which is half as slow again.
-const PIECE: usize = 256 << 10;
-/// The memory that is kept from one reply to the next. Fresh pages cost more than a copy does.
-const KEPT: usize = 16 << 20;
 
 type Socket = WebSocket<TcpStream>;
 
@@ -43,47 +41,89 @@ fn to_socket(upgraded: Upgraded) -> io::Result<Socket> {
     let parts = parts.expect("every connection is TCP");
     let stream = parts.io.into_inner().into_std()?;
     stream.set_nonblocking(false)?;
-    let config = WebSocketConfig::default()
-        .max_message_size(Some(MAX_CALL))
-        .max_frame_size(Some(MAX_CALL));
     let early = parts.read_buf.into();
     Ok(WebSocket::from_partially_read(
         stream,
         early,
         Role::Server,
-        Some(config),
+        Some(config()),
     ))
 }
 
-pub fn send_news(mut socket: Socket, (mut news, lease): (News, Lease)) -> Result<()> {
-    let mut stream = socket.get_ref().try_clone()?;
+/// A message is held before it can be counted, so each is short.
+fn config() -> WebSocketConfig {
+    WebSocketConfig::default()
+        .max_message_size(Some(SHORT))
+        .max_frame_size(Some(SHORT))
+}
+
+/// The half of a socket that listens. It writes nothing, which could land inside the other's message.
+struct Listening(TcpStream);
+
+impl Read for Listening {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.read(bytes)
+    }
+}
+
+impl Write for Listening {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn send_news(socket: Socket, (mut news, lease): (News, Lease)) -> Result<()> {
+    let stream = Listening(socket.get_ref().try_clone()?);
+    let mut listening = WebSocket::from_raw_socket(stream, Role::Server, Some(config()));
+    let socket = Arc::new(Mutex::new(socket));
+    let speaking = Arc::clone(&socket);
     thread::Builder::new().spawn(move || {
-        // The page sends nothing but its farewell, so whatever the outcome, it has gone.
-        let _ = stream.read(&mut [0; 128]);
-        let _ = stream.shutdown(Shutdown::Both);
+        // Whatever fails here, the page has gone.
+        while let Some(message) = listening.read().ok().filter(|message| !message.is_close()) {
+            if let Message::Ping(bytes) = message {
+                let _ = lock(&speaking).send(Message::Pong(bytes));
+            }
+        }
+        let _ = listening.get_ref().0.shutdown(Shutdown::Both);
         drop(lease);
     })?;
     while let Some(notice) = news.next() {
-        socket.send(Message::text(notice))?;
+        lock(&socket).send(Message::text(notice))?;
     }
-    socket.close(None)
+    lock(&socket).close(None)
+}
+
+/// A call is one binary message, or else its length as text, and then its pieces.
+fn next_call(socket: &mut Socket, instances: &Instances) -> Result<Arrival> {
+    let mut call = None;
+    loop {
+        match socket.read()? {
+            Message::Text(length) => {
+                let length = length.parse().ok().filter(|&length| length <= MAX_CALL);
+                let length = length.ok_or_else(|| io::Error::other("no call has that length"))?;
+                call = Some(Arrival::new(instances, length));
+            }
+            Message::Binary(piece) => {
+                (call.get_or_insert_with(|| Arrival::new(instances, piece.len()))).push(&piece);
+            }
+            _ => {}
+        }
+        if let Some(whole) = call.take_if(|call| call.missing == 0) {
+            return Ok(whole);
+        }
+    }
 }
 
 pub fn answer_calls(mut socket: Socket, instances: &Instances) -> Result<()> {
-    let mut room = Vec::new();
     loop {
-        let Message::Binary(call) = socket.read()? else {
-            continue;
-        };
-        let (head, rows) = exchange(instances, &call, &mut room);
-        let mut pieces = rows.chunks(PIECE);
-        let first = pieces.next().unwrap_or_default();
-        socket.send(Message::binary([&head, first].concat()))?;
-        for piece in pieces {
-            socket.send(Message::binary(piece.to_vec()))?;
+        let reply = next_call(&mut socket, instances)?.answer(instances);
+        for piece in reply.into_pieces() {
+            socket.write(Message::Binary(piece))?;
         }
-        if room.len() > KEPT {
-            room = Vec::new();
-        }
+        socket.flush()?;
     }
 }

@@ -64,6 +64,37 @@ test("a page", inTime, async (t) => {
     assert.deepEqual(result, { isStrict: true, squares: [1, 4, 9], transfers: TRANSFERS, source: "kernel void empty() {}\n" });
   });
 
+  await t.test("has workers that declare the script's names, as modules too", async () => {
+    const results = await page.evaluate(() => Promise.all([["names.js?a=%22"], ["module.js", { type: "module" }]].map((args) => new Promise((resolve, reject) => {
+      Object.assign(new Worker(...args), { onmessage: ({ data }) => resolve(data), onerror: ({ message }) => reject(message) }).postMessage(7);
+    }))));
+    assert.deepEqual(results, [[[7], "own", "?a=%22"], [7]]);
+  });
+
+  await t.test("has no service worker", async () => {
+    assert.match(await page.evaluate(() => navigator.serviceWorker.register("kit.js").then(() => "registered", String)), /403/);
+  });
+
+  await t.test("has frames in XHTML, with a policy, or that include it by hand", async () => {
+    const results = await page.evaluate(() => Promise.all([
+      { src: "entities.xhtml" },
+      { src: "policy.html" },
+      { srcdoc: '<script>function loadKernel() {} var webcl;</script><script src="/.webcl/webcl.js"></script>' },
+    ].map(async (source) => {
+      const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), source));
+      await new Promise((resolve) => (frame.onload = resolve));
+      try {
+        return [frame.contentDocument.title, frame.contentWindow.webcl.getPlatforms().length > 0];
+      } catch (error) {
+        return error.message;
+      } finally {
+        frame.remove();
+      }
+    })));
+    const refusal = "webcl-serve cannot be reached; the page's Content-Security-Policy must allow connect-src 'self'";
+    assert.deepEqual(results, [["a > b", true], refusal, ["", true]]);
+  });
+
   await t.test("has modules that import it by hand", async () => {
     const transfers = await page.evaluate(() => new Promise((resolve, reject) => {
       const source = `import "${origin}/.webcl/webcl.js"; import "${origin}/kit.js"; postMessage(kit.transfers());`;
@@ -98,12 +129,13 @@ test("a page", inTime, async (t) => {
     assert.deepEqual(await page.evaluate("faulted.takeFaults().map(({ line, offset }) => [line, offset])"), [[2, 4]]);
   });
 
-  await t.test("is told of an array that is too long for a message, and goes on", async () => {
+  await t.test("is told of an array or a text that is too long for a message, and goes on", async () => {
     const [thrown, after] = await page.evaluate(() => {
-      const { queue, buffer, contents } = kit.open();
+      const { context, queue, buffer, contents } = kit.open();
       const [memory, huge] = [buffer(Uint8Array.of(3)), new Uint8Array((256 << 20) + 8)];
       const write = () => queue.enqueueWriteBuffer(memory, true, 0, huge.length, huge);
-      return [[write, () => queue.enqueueReadBuffer(memory, true, 0, huge.length, huge)].map(kit.thrown), contents(memory)];
+      const read = () => queue.enqueueReadBuffer(memory, true, 0, huge.length, huge);
+      return [[write, read, () => context.createProgram(" ".repeat(64 << 20))].map(kit.thrown), contents(memory)];
     });
     for (const text of thrown) assert.match(text, /^OUT_OF_HOST_MEMORY: one call can move at most 256 MiB/);
     assert.deepEqual(after, [3]);

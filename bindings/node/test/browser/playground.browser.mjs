@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { childrenOf, temporaryFolder, until } from "../system.mjs";
-import { inTime, server, visit } from "./support.mjs";
+import { BROWSER, inTime, server, visit } from "./support.mjs";
 
 test("the playground", inTime, async (t) => {
   const { url, pid } = await server(t, "--time-limit", "600000");
@@ -51,6 +51,18 @@ test("the playground", inTime, async (t) => {
     assert.ok(new Set(await row(400)).size > 3 * new Set(picture).size);
   });
 
+  await t.test("moves to the fast transport", { skip: BROWSER === "firefox" && "its workers cannot be inspected" }, async () => {
+    const workers = page.workers().filter((worker) => worker.url().endsWith("playground-worker.js"));
+    const countCalls = () => Promise.all(workers.map((worker) => worker.evaluate(() => {
+      const calls = performance.getEntriesByType("resource").filter(({ name }) => name.includes("/call?"));
+      performance.clearResourceTimings();
+      return calls.length;
+    })));
+    assert.ok((await countCalls()).some((count) => count > 0));
+    do await run();
+    while ((await countCalls()).some((count) => count > 0));
+  });
+
   await t.test("shows an access that stays checked", async () => {
     await choose("An index from data", /1 checked$/);
     assert.deepEqual(await texts("#editor .access.checked"), ["in[y * width + x + shift]"]);
@@ -89,17 +101,20 @@ test("the playground", inTime, async (t) => {
 
   await t.test("takes the visitor's picture", async (t) => {
     await choose("An image filter", /^Accepted: 3/);
-    const [picture, other] = ["grey.png", "<b>.png"].map((name) => join(temporaryFolder(t), name));
-    const grey = await page.evaluate(() => {
-      const canvas = Object.assign(document.createElement("canvas"), { width: 2, height: 1 });
+    const [picture, wide, other] = ["grey.png", "wide.png", "<b>.png"].map((name) => join(temporaryFolder(t), name));
+    const grey = (width, height) => page.evaluate((width, height) => {
+      const canvas = Object.assign(document.createElement("canvas"), { width, height });
       Object.assign(canvas.getContext("2d"), { fillStyle: "#646464" }).fillRect(0, 0, 2, 1);
       return canvas.toDataURL().split(",")[1];
-    });
-    writeFileSync(picture, grey, "base64");
+    }, width, height);
+    writeFileSync(picture, await grey(2, 1), "base64");
+    writeFileSync(wide, await grey(2048, 4), "base64");
     writeFileSync(other, "text");
     await (await page.$("#picture")).uploadFile(picture);
     assert.match(await outcome(), /^Ran 2 × 1 /);
     assert.deepEqual(await row(0), [110, 110, 110, 255, 110, 110, 110, 255]);
+    await (await page.$("#picture")).uploadFile(wide);
+    await shows("#status", /^Ran 1024 × 2 /);
     await (await page.$("#picture")).uploadFile(other);
     await shows("#status", /^<b>.png is not a picture/);
   });

@@ -1,33 +1,15 @@
-// What the server serves, and each of its refusals. A browser cannot make most of these requests.
+// What the server serves, and to whom.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { request } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
+import { text as readAll } from "node:stream/consumers";
 import { test } from "node:test";
 import { temporaryFolder } from "../system.mjs";
-import { inTime, PAGES, server } from "./support.mjs";
-
-const UPGRADE = { connection: "upgrade", upgrade: "websocket", "sec-websocket-version": "13", "sec-websocket-key": "AAAAAAAAAAAAAAAAAAAAAA==" };
-
-/** Sends `path` as it is, where `fetch` would tidy it. */
-function ask(url, path, { body, ...options } = {}) {
-  return new Promise((resolve, reject) => {
-    request(url, { path, agent: false, ...options })
-      .on("upgrade", (response, socket) => resolve({ status: response.statusCode, socket }))
-      .on("response", async (response) => resolve({ status: response.statusCode, headers: response.headers, text: String(await buffer(response)) }))
-      .on("error", reject)
-      .end(body);
-  });
-}
-
-function frame(value) {
-  const text = Buffer.from(typeof value === "string" ? value : JSON.stringify(value));
-  return Buffer.concat([Buffer.from(Uint32Array.of(text.length).buffer), text]);
-}
+import { ask, client, UPGRADE } from "./requests.mjs";
+import { inTime, server } from "./support.mjs";
 
 test("a folder", inTime, async (t) => {
   const outside = temporaryFolder(t);
@@ -61,12 +43,7 @@ test("a folder", inTime, async (t) => {
 });
 
 test("requests", inTime, async (t) => {
-  const { url } = await server(t, "--max-pages", "1", PAGES);
-  const { origin, port } = new URL(url);
-  const tokenOf = async (url) => /"([0-9a-f]{32})"/.exec((await ask(url, "/.webcl/webcl.js")).text)[1];
-  const token = await tokenOf(url);
-  const api = (name, query = "") => `/.webcl/api/${name}?token=${token}&${query}`;
-  const post = (name, body, headers) => ask(url, api(name), { method: "POST", body, headers: { origin, ...headers } });
+  const { url, origin, port, token, api } = await client(t);
   const status = async (path, headers, method) => (await ask(url, path, { headers, method })).status;
 
   await t.test("reach only loopback", () => {
@@ -89,36 +66,15 @@ test("requests", inTime, async (t) => {
   });
 
   await t.test("need this run's token to use WebCL", async (t) => {
-    for (const wrong of ["", token.slice(1), `${token}0`, await tokenOf((await server(t)).url)]) {
+    for (const wrong of ["", token.slice(1), `${token}0`, (await client(t)).token]) {
       assert.equal(await status(`/.webcl/api/open?token=${wrong}`, { origin }, "POST"), 403);
       assert.equal(await status(`/.webcl/api/calls?token=${wrong}`, { origin, ...UPGRADE }), 403);
     }
   });
 
-  const { text: instance } = await post("open");
-
-  await t.test("open only so many pages, each with one listener", async (t) => {
-    const { socket } = await ask(url, api("news", `instance=${instance}`), { headers: { origin, ...UPGRADE } });
-    t.after(() => socket.destroy());
-    assert.equal(await status(api("news", `instance=${instance}`), { origin, ...UPGRADE }), 404);
-    assert.equal((await post("open")).status, 503);
-
-    const request = { ended_reads: [] };
-    for (const [body, reply] of [
-      ["ab", /malformed/],
-      [frame("[".repeat(1000)), /malformed/],
-      [frame({ instance, request: { set_options: [] } }), /malformed/],
-      [frame({ instance: token, request }), /"lost":true/],
-      [frame({ instance, request, element: "U8", room: 2 ** 40 }), /at most 256 MiB/],
-      [frame({ instance, request }), /{"Ok":\[\]}/],
-    ]) assert.match((await post("call", body)).text, reply);
-  });
-
-  await t.test("have a bounded size", async () => {
-    assert.equal((await post("call", "", { "content-length": 2 ** 30 })).status, 413);
-    const { socket } = await ask(url, api("calls"), { headers: { origin, ...UPGRADE } });
-    // The start of a masked, binary frame of 1 GiB.
-    socket.resume().write(Buffer.from("82ff000000004000000000000000", "hex"));
-    await once(socket, "close");
+  await t.test("that are refused end their connection", async () => {
+    const socket = connect(port, "127.0.0.1");
+    socket.write("GET / HTTP/1.1\r\nHost: example.test\r\n\r\n".repeat(2));
+    assert.deepEqual((await readAll(socket)).match(/HTTP\/1.1 \d+/g), ["HTTP/1.1 403"]);
   });
 });
