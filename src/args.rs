@@ -97,6 +97,10 @@ pub struct Args {
     #[arg(long, value_name = "N", help_heading = "Rewriting")]
     pub loop_budget: Option<u64>,
 
+    /// Do `half` arithmetic with floats, for a driver without cl_khr_fp16
+    #[arg(long, help_heading = "Rewriting")]
+    pub emulate_fp16: bool,
+
     /// List each access, with whether its check is removed, removed at launch or kept
     #[arg(long, conflicts_with = "emit", help_heading = "Rewriting")]
     pub explain_checks: bool,

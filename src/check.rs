@@ -84,6 +84,7 @@ impl<'a> Checker<'a> {
         };
         let language = configured.then(&self.settings).options(!args.no_warnings)?;
         let options = webcl_rewriter::Options::new()
+            .emulate_fp16(args.emulate_fp16)
             .report_faults(args.report_faults)
             .loop_budget(args.loop_budget);
         let options = args

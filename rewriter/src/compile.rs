@@ -6,7 +6,7 @@ use webcl_validator::{Diagnostic, Program, Source};
 use crate::barriers::lint;
 use crate::driver::Workaround;
 use crate::refusal::Result;
-use crate::{Options, Rewritten, defend, entry, form, lower, size};
+use crate::{Options, Rewritten, defend, entry, form, halves, lower, size};
 
 /// What becomes of warnings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,7 +60,8 @@ pub fn check(
     options: &Options,
     warnings: Warnings,
 ) -> Vec<Diagnostic> {
-    let is_needed = |tree: &Tree| options.driver.is_some() || might_be_refused(tree);
+    let is_needed =
+        |tree: &Tree| options.driver.is_some() || options.emulate_fp16 || might_be_refused(tree);
     run(
         source,
         language,
@@ -129,6 +130,9 @@ pub fn rewrite(program: &Program, options: &Options) -> std::result::Result<Rewr
     let tree = &program.tree;
     let stages = || -> Result<Rewritten> {
         let mut module = lower::lower(tree, options.size_unit)?;
+        if options.emulate_fp16 {
+            halves::emulate(&mut module);
+        }
         if options.needs(Workaround::LimitEffort) {
             form::effort::check(&module)?;
         }

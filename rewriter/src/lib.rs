@@ -12,6 +12,7 @@ mod entry;
 mod explain;
 mod footprint;
 mod form;
+mod halves;
 mod ir;
 mod launch;
 mod lower;

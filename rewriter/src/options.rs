@@ -23,6 +23,7 @@ pub struct Options {
     pub(crate) size_unit: SizeUnit,
     pub(crate) zero_local_memory: bool,
     pub(crate) prove: bool,
+    pub(crate) emulate_fp16: bool,
     pub(crate) driver: Option<Driver>,
     pub(crate) one_item_per_group: bool,
     pub(crate) group_stack_bytes: u64,
@@ -39,6 +40,7 @@ impl Default for Options {
             size_unit: SizeUnit::Bytes,
             zero_local_memory: true,
             prove: true,
+            emulate_fp16: false,
             driver: None,
             one_item_per_group: false,
             group_stack_bytes: 2 << 20,
@@ -88,6 +90,14 @@ impl Options {
     #[must_use]
     pub fn prove(mut self, on: bool) -> Self {
         self.prove = on;
+        self
+    }
+
+    /// Does `half` arithmetic with `float`s, so that the driver need not have `cl_khr_fp16`.
+    /// Memory and arguments are laid out as they would be without this.
+    #[must_use]
+    pub fn emulate_fp16(mut self, on: bool) -> Self {
+        self.emulate_fp16 = on;
         self
     }
 

@@ -11,6 +11,8 @@ use crate::{DeviceType, Info, Platform, driver, kernel};
 
 /// The bits of a floating-point configuration that WebCL names.
 const FP_CONFIG_BITS: u64 = 0x7F;
+/// Subnormals, infinities and NaNs, all modes of rounding, and a fused multiply-add.
+const EMULATED_HALF_CONFIG: u64 = 0x3F;
 const EXEC_KERNEL: u64 = 1;
 
 /// A processor that runs kernels.
@@ -45,6 +47,7 @@ impl Device {
             unmasked || enabled.has(Extension::Fp16),
             unmasked || enabled.has(Extension::Fp64),
         );
+        let emulates = fp16 && !hardware.has_fp16 && self.supported().has(Extension::Fp16);
         Ok(match name {
             DEVICE_PROFILE => Info::String(prefixed(PROFILE, text())),
             DEVICE_VERSION => Info::String(prefixed(VERSION, text())),
@@ -73,6 +76,13 @@ impl Device {
                     .min(self.max_alloc_bytes().saturating_mul(4)),
             ),
 
+            DEVICE_HALF_FP_CONFIG if emulates => Info::UInt(EMULATED_HALF_CONFIG),
+            DEVICE_PREFERRED_VECTOR_WIDTH_HALF if emulates => {
+                self.info(DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT)?
+            }
+            DEVICE_NATIVE_VECTOR_WIDTH_HALF if emulates => {
+                self.info(DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)?
+            }
             DEVICE_PREFERRED_VECTOR_WIDTH_HALF | DEVICE_NATIVE_VECTOR_WIDTH_HALF => {
                 Info::UInt(number_if(fp16))
             }
@@ -136,7 +146,10 @@ impl Device {
     pub(crate) fn supported(&self) -> Extensions {
         let options = self.platform.root().options();
         Extensions::default()
-            .with(Extension::Fp16, self.hardware().has_fp16)
+            .with(
+                Extension::Fp16,
+                self.hardware().has_fp16 || options.emulate_fp16,
+            )
             .with(Extension::Fp64, self.hardware().has_fp64)
             .with(Extension::ValidationInfo, true)
             .with(Extension::SystemInfo, options.system_info)

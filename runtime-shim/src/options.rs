@@ -9,6 +9,7 @@ pub struct Options {
     pub(crate) report_faults: bool,
     pub(crate) loop_budget: Option<u64>,
     pub(crate) memory_limit: u64,
+    pub(crate) emulate_fp16: bool,
     pub(crate) cpu_as_gpu: bool,
     pub(crate) html: bool,
 }
@@ -21,6 +22,7 @@ impl Default for Options {
             report_faults: false,
             loop_budget: None,
             memory_limit: u64::MAX,
+            emulate_fp16: true,
             cpu_as_gpu: false,
             html: false,
         }
@@ -66,6 +68,12 @@ impl Options {
     /// the buffers and images of one context never exceed its devices' memory.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = bytes;
+        self
+    }
+
+    /// Offers `KHR_fp16` on devices whose driver lacks it, by computing with `float`s. On by default.
+    pub fn emulate_fp16(mut self, emulate: bool) -> Self {
+        self.emulate_fp16 = emulate;
         self
     }
 

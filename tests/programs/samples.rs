@@ -36,6 +36,7 @@ impl Sample {
                 "--std" => options = options.profile(value().parse().unwrap()),
                 "-Wall" => options = options.all_warnings(true),
                 "--driver" => rewriting = rewriting.driver(value().parse().unwrap()),
+                "--emulate-fp16" => rewriting = rewriting.emulate_fp16(true),
                 "--report-faults" => rewriting = rewriting.report_faults(true),
                 "--loop-budget" => {
                     rewriting = rewriting.loop_budget(Some(value().parse().unwrap()))

@@ -12,12 +12,22 @@ use webcl_shim::{
 
 use crate::Result;
 use crate::check::{Expected, POISON};
-use crate::workload::{Arg, Memory, Workload};
+use crate::workload::{Arg, Memory, Scale, Workload};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum DeviceKind {
     Cpu,
     Gpu,
+}
+
+impl DeviceKind {
+    /// The problem sizes that suit it.
+    pub fn scale(self) -> Scale {
+        match self {
+            Self::Cpu => Scale::Cpu,
+            Self::Gpu => Scale::Gpu,
+        }
+    }
 }
 
 /// Loop iterations for each work-item: far more than any kernel here needs.
@@ -49,7 +59,17 @@ pub struct Device {
 impl Device {
     /// The first device of this kind, with a queue that times its commands.
     fn open(kind: DeviceKind, options: Options) -> Result<Self> {
-        let context = WebCl::with_options(options).create_context(match kind {
+        Self::on(&WebCl::with_options(options), kind)
+    }
+
+    pub fn with_halves(kind: DeviceKind) -> Result<Self> {
+        let webcl = WebCl::new();
+        webcl.enable_extension("KHR_fp16");
+        Self::on(&webcl, kind)
+    }
+
+    fn on(webcl: &WebCl, kind: DeviceKind) -> Result<Self> {
+        let context = webcl.create_context(match kind {
             DeviceKind::Cpu => DeviceType::Cpu,
             DeviceKind::Gpu => DeviceType::Gpu,
         })?;

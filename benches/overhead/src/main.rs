@@ -6,6 +6,7 @@ mod check;
 mod device;
 mod enqueue;
 mod form;
+mod halves;
 mod measure;
 mod proven;
 mod raw;
@@ -45,6 +46,15 @@ enum Command {
         /// Write the chart here
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
+    },
+    /// Time kernels on `half` against their twins on `float`
+    Halves {
+        /// Use the first device of this kind, on any platform
+        #[arg(long, value_enum, default_value = "cpu")]
+        device: DeviceKind,
+        /// Timed launches of each twin
+        #[arg(long, default_value = "40")]
+        rounds: NonZeroUsize,
     },
     /// Print the share of accesses that are proven in a set of programs
     Proven {
@@ -95,6 +105,9 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run(args),
         Command::Report { runs, svg } => report(&runs, svg.as_deref()),
+        Command::Halves { device, rounds } => {
+            halves::markdown(device, device.scale(), rounds.get()).map(|table| print!("{table}"))
+        }
         Command::Proven { paths, each } => {
             proven::markdown(&paths, each).map(|table| print!("{table}"))
         }
@@ -119,10 +132,7 @@ fn run(args: RunArgs) -> Result<()> {
     let contexts = Contexts::open(args.device)?;
     let device = &contexts.plain;
     let plan = Plan {
-        scale: args.scale.unwrap_or(match args.device {
-            DeviceKind::Cpu => Scale::Cpu,
-            DeviceKind::Gpu => Scale::Gpu,
-        }),
+        scale: args.scale.unwrap_or(args.device.scale()),
         rounds: args.rounds.get(),
         cpu_time: args.cpu_time,
         forms: args.forms,

@@ -61,8 +61,14 @@ static void takes_options(void)
     clv_program left = clvValidateWithOptions(NULL, source, length, options, NULL);
     EXPECT(of_kernel(zeroed, CLV_KERNEL_HAS_BARRIER) == 1);
     EXPECT(of_kernel(left, CLV_KERNEL_HAS_BARRIER) == 0);
+    EXPECT(clvSetOption(options, CLV_OPTION_EMULATE_FP16, 1) == CL_SUCCESS);
+    clv_program emulated = clvValidateWithOptions(NULL, source, length, options, NULL);
+    EXPECT_PART("cl_khr_fp16", clvGetProgramValidatedSource, left);
+    EXPECT_PART("_wcl_half_widen(", clvGetProgramValidatedSource, emulated);
+    EXPECT(!strstr(fetched, "cl_khr_fp16"));
     clvReleaseProgram(zeroed);
     clvReleaseProgram(left);
+    clvReleaseProgram(emulated);
 
     EXPECT(clvEnableExtension(options, "cl_amd_fp64") == CL_INVALID_VALUE);
     EXPECT(clvEnableExtension(options, NULL) == CL_INVALID_VALUE);

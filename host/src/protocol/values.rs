@@ -37,6 +37,8 @@ values! {
         pub report_faults: bool,
         pub loop_budget: Option<u64>,
         pub memory_limit: Option<u64>,
+        /// On unless this says otherwise.
+        pub emulate_fp16: Option<bool>,
         pub cpu_as_gpu: bool,
         pub offer_html: bool,
     }

@@ -44,6 +44,7 @@ impl Session {
                 .allow_system_info(options.system_info)
                 .report_faults(options.report_faults)
                 .loop_budget(options.loop_budget)
+                .emulate_fp16(options.emulate_fp16.unwrap_or(true))
                 .cpu_as_gpu(options.cpu_as_gpu)
                 .offer_html(options.offer_html)
                 .memory_limit(options.memory_limit.unwrap_or(u64::MAX)),

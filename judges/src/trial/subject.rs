@@ -6,6 +6,18 @@ use crate::case::{Arg, Case, Form, Launch, Settings};
 use webcl_rewriter::{Driver, KernelInfo, Options, Rewritten, Status};
 use webcl_validator::Source;
 
+/// What a host knows of its device.
+#[derive(Clone, Copy)]
+struct Device {
+    driver: Driver,
+    has_fp16: bool,
+}
+
+const UNKNOWN: Device = Device {
+    driver: Driver::UNKNOWN,
+    has_fp16: false,
+};
+
 /// Validates and rewrites a program. A refusal comes back as its diagnostics.
 pub fn rewrite(source: &[u8], settings: &Settings) -> Result<Rewritten> {
     rewrite_with(source, settings, true)
@@ -13,11 +25,11 @@ pub fn rewrite(source: &[u8], settings: &Settings) -> Result<Rewritten> {
 
 /// The same, with or without the range analysis.
 pub fn rewrite_with(source: &[u8], settings: &Settings, prove: bool) -> Result<Rewritten> {
-    rewrite_for(Driver::UNKNOWN, source, settings, prove)
+    rewrite_for(UNKNOWN, source, settings, prove)
 }
 
-/// The same, for a host whose device has the driver `own`.
-fn rewrite_for(own: Driver, source: &[u8], settings: &Settings, prove: bool) -> Result<Rewritten> {
+/// The same, for a host whose device is `own`.
+fn rewrite_for(own: Device, source: &[u8], settings: &Settings, prove: bool) -> Result<Rewritten> {
     let mut options = webcl_validator::Options::new();
     if let Some(name) = &settings.profile {
         options = options.profile(name.parse()?);
@@ -44,10 +56,11 @@ fn rewrite_for(own: Driver, source: &[u8], settings: &Settings, prove: bool) -> 
     let driver = match (settings.form, &settings.driver) {
         (Form::Unknown, _) => Driver::UNKNOWN,
         (_, Some(name)) => driver(name)?,
-        (_, None) => own,
+        (_, None) => own.driver,
     };
     let options = Options::new()
         .driver(driver)
+        .emulate_fp16(!own.has_fp16)
         .one_item_per_group(settings.form == Form::Shim)
         .tripwires(settings.tripwires)
         .prove(prove)
@@ -89,18 +102,17 @@ pub struct Subject {
 impl Subject {
     /// Rewrites the program of a case, for the driver that it names, if any.
     pub fn new(case: &Case) -> Result<Self> {
-        Self::for_driver(case, Driver::UNKNOWN)
+        Self::for_device(case, UNKNOWN)
     }
 
     pub(super) fn on(case: &Case, host: &Host) -> Result<Self> {
         let version = host.device.driver_version()?;
-        Self::for_driver(
-            case,
-            Driver::identify(&host.platform, &version, host.target == Target::Gpu),
-        )
+        let driver = Driver::identify(&host.platform, &version, host.target == Target::Gpu);
+        let has_fp16 = host.device.extensions()?.contains("cl_khr_fp16");
+        Self::for_device(case, Device { driver, has_fp16 })
     }
 
-    fn for_driver(case: &Case, own: Driver) -> Result<Self> {
+    fn for_device(case: &Case, own: Device) -> Result<Self> {
         let rewritten = rewrite_for(own, case.source.as_bytes(), &case.settings, true)?;
         let wanted = |kernel: &KernelInfo| {
             case.settings

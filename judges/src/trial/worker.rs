@@ -94,14 +94,15 @@ fn control(host: &Host, case: &Case) -> Result<()> {
         .map(drop)
 }
 
-fn is_supported(host: &Host, case: &Case) -> Result<bool> {
-    let supported = host.device.extensions()?.to_lowercase();
+/// Whether the case needs no extension but the device's and those that are `emulated`.
+fn is_supported(host: &Host, case: &Case, emulated: &str) -> Result<bool> {
+    let supported = host.device.extensions()?.to_lowercase() + emulated;
     let mut wanted = case.settings.extensions.iter();
     Ok(wanted.all(|name| supported.contains(&name.to_lowercase())))
 }
 
 fn judge(host: &Host, case: &Case) -> Result<()> {
-    if !is_supported(host, case)? {
+    if !is_supported(host, case, " cl_khr_fp16")? {
         println!("@unsupported");
         return Ok(());
     }
@@ -172,7 +173,7 @@ fn run_originals(host: &Host, case: &Case) -> Result<()> {
     for (position, launch) in case.launches.iter().enumerate() {
         if launch.original == Original::Same
             && host.counts_far_enough(launch)
-            && is_supported(host, case)?
+            && is_supported(host, case, "")?
         {
             step(ORIGINAL, position);
             let (kernel, layout) = match &unprotected {

@@ -33,6 +33,13 @@ fn fault_reports_and_loop_budgets() {
     hold("", &files("cases/options"));
 }
 
+/// Most drivers cannot build the originals.
+#[test]
+fn halves() {
+    let [checked, variants, ..] = passes("", &files("cases/halves"));
+    assert!(checked >= 11 && variants > 0);
+}
+
 #[test]
 fn opencl_1_2() {
     hold("", &files("cases/opencl-1.2"));

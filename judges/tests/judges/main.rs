@@ -31,6 +31,7 @@ fn written_cases() -> Vec<PathBuf> {
         "drivers",
         "options",
         "opencl-1.2",
+        "halves",
     ]
     .iter()
     .flat_map(|kind| files(format!("cases/{kind}")))

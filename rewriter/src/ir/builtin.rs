@@ -250,6 +250,25 @@ pub(crate) enum Support {
     Hide,
     /// A zero that compilers cannot see through, made from any `ulong` that they do not know.
     OpaqueZero,
+    Half(HalfStep),
+}
+
+/// A step in the emulation of `half`, whose values are `ushort`s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HalfStep {
+    /// To and from `float`.
+    Widen,
+    Narrow(Rounding),
+    NextAfter,
+    // These give a `float` that narrows, in the default mode at least, as the exact result would.
+    /// From `double`. What is inexact gets an odd last bit, so it never looks like a tie.
+    RoundToOdd,
+    /// A device's own division and root may be a few units off.
+    Divide,
+    Sqrt,
+    Fma,
+    /// `(value, its floor)`.
+    Fract,
 }
 
 /// The integer channel types, which are printed by name since drivers number them differently.

@@ -5,7 +5,7 @@ use super::{
 };
 
 impl ExprKind {
-    fn operands_mut(&mut self) -> smallvec::SmallVec<[&mut ExprId; 4]> {
+    pub fn operands_mut(&mut self) -> smallvec::SmallVec<[&mut ExprId; 4]> {
         match self {
             Self::Int(_)
             | Self::Float(_)

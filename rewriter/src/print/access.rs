@@ -1,7 +1,7 @@
 //! Accesses to memory and images, under their guards.
 
 use super::expr::Level;
-use super::types::qualifier;
+use super::types::{lane_suffix, qualifier};
 use super::{Printer, put};
 use crate::ir::{
     Access, Atomic, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, SiteId, Ty,
@@ -131,13 +131,13 @@ impl<'m> Printer<'m> {
                 put!(
                     self.out,
                     "vload_half{}(0, ",
-                    lane_suffix(self.module.regs[*result].ty)
+                    lane_suffix(self.module.regs[*result].ty.lanes())
                 );
                 self.address(access, "half", 0);
                 self.push(")");
             }
             OperationKind::StoreHalves(value, rounding) => {
-                let lanes = lane_suffix(self.module.ty(*value));
+                let lanes = lane_suffix(self.module.ty(*value).lanes());
                 put!(
                     self.out,
                     "vstore_half{lanes}{}(",
@@ -228,12 +228,5 @@ impl<'m> Printer<'m> {
             put!(self.out, " + {displacement}UL");
         }
         self.push(")");
-    }
-}
-
-fn lane_suffix(ty: Ty) -> String {
-    match ty.lanes() {
-        1 => String::new(),
-        lanes => lanes.to_string(),
     }
 }

@@ -8,6 +8,7 @@ mod data;
 mod expr;
 mod frame;
 mod function;
+mod halves;
 mod names;
 mod scope;
 mod stmt;

@@ -85,6 +85,7 @@ impl Printer<'_> {
             ir::Support::LimitCoordinates => self.limit_coordinates(),
             ir::Support::Hide => self.hide(to),
             ir::Support::OpaqueZero => self.opaque_zero(),
+            ir::Support::Half(step) => self.half_step(step, to.lanes()),
         }
     }
 

@@ -25,6 +25,13 @@ pub(super) fn space_name(space: Space) -> &'static str {
     }
 }
 
+pub(super) fn lane_suffix(lanes: u8) -> String {
+    match lanes {
+        1 => String::new(),
+        _ => lanes.to_string(),
+    }
+}
+
 /// `half` cannot be declared without its extension, so it is stored as `ushort`.
 pub(super) fn without_half(element: Ty) -> Ty {
     if element.scalar() == Some(Scalar::Half) {

@@ -88,7 +88,8 @@ impl Job {
         let mut verdicts: Vec<(_, (Verdict, Receipt))> = Vec::new();
         for &index in &self.members {
             let member = &context.members()[index];
-            let kind = (member.extensions, member.hardware.driver);
+            let hardware = member.hardware;
+            let kind = (member.extensions, hardware.driver, hardware.has_fp16);
             let known = verdicts.iter().find(|(known, _)| *known == kind);
             let (verdict, receipt) = match known {
                 Some((_, judged)) => judged.clone(),

@@ -28,6 +28,7 @@ impl Verdict {
         let options = webcl_rewriter::Options::new()
             .report_faults(host.report_faults)
             .loop_budget(host.loop_budget)
+            .emulate_fp16(extensions.has(Extension::Fp16) && !device.has_fp16)
             .driver(device.driver)
             .one_item_per_group(true)
             .group_stack_bytes(device.group_stack_bytes.unwrap_or(0));

@@ -136,7 +136,27 @@ fn halves_need_their_extension() {
 }
 
 #[test]
-#[ignore = "needs a driver with fp16: run under scripts/with-driver intel"]
+fn halves_are_offered_as_if_native_unless_the_embedder_says_no() {
+    let queries = [
+        DEVICE_HALF_FP_CONFIG,
+        DEVICE_PREFERRED_VECTOR_WIDTH_HALF,
+        DEVICE_NATIVE_VECTOR_WIDTH_HALF,
+    ];
+    let rig = Rig::new();
+    assert_eq!(queries.map(|name| rig.limit(name)), [0; 3]);
+    assert!(rig.webcl.enable_extension("KHR_fp16"));
+    let [config, preferred, native] = queries.map(|name| rig.limit(name));
+    // Subnormals, infinities and rounding to nearest.
+    assert!(config & 7 == 7 && preferred > 0 && native > 0);
+
+    let options = Options::new().emulate_fp16(false).allow_system_info(true);
+    let rig = Rig::with(options, &["WEBCL_system_info"]);
+    let is_native = text(rig.device.info(DEVICE_EXTENSIONS)).contains("cl_khr_fp16");
+    assert_eq!(rig.device.enable_extension("KHR_fp16"), is_native);
+    assert_eq!(rig.limit(DEVICE_NATIVE_VECTOR_WIDTH_HALF) > 0, is_native);
+}
+
+#[test]
 fn halves_run() {
     for max_variants in [0, 4] {
         let rig = Rig::with(Options::new().max_variants(max_variants), &["KHR_fp16"]);

@@ -56,10 +56,11 @@ macro_rules! case {
 }
 
 pub const VECTOR_ADD: Case = case!(Regular, streams::vector_add);
+pub const MATMUL_TILED: Case = case!(Barriers, algebra::matmul_tiled);
 pub const SAXPY: Case = case!(Regular, streams::saxpy);
 
 pub const ALL: &[Case] = &[
-    case!(Barriers, algebra::matmul_tiled),
+    MATMUL_TILED,
     case!(Barriers, algebra::matmul_blocked),
     case!(Barriers, algebra::transpose),
     case!(Barriers, grids::hotspot),

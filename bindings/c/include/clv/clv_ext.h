@@ -47,6 +47,8 @@ typedef cl_uint clv_option;
 #define CLV_OPTION_OPENCL_C_1_2 7
 /* 1: warn of likely mistakes, as -Wall does. Default 0. */
 #define CLV_OPTION_ALL_WARNINGS 8
+/* 1: do half arithmetic with floats, for a driver without cl_khr_fp16. Default 0. */
+#define CLV_OPTION_EMULATE_FP16 9
 
 /* Past one of these, a program is refused. The manual has their meanings and defaults. */
 #define CLV_LIMIT_SOURCE_BYTES 0x100

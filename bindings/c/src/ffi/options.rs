@@ -19,6 +19,7 @@ const LOOP_BUDGET: u32 = 5;
 const USE_CALLER_STACK: u32 = 6;
 const OPENCL_C_1_2: u32 = 7;
 const ALL_WARNINGS: u32 = 8;
+const EMULATE_FP16: u32 = 9;
 const SOURCE_BYTES: u32 = 0x100;
 const NESTING: u32 = 0x101;
 const EXPANSION_TOKENS: u32 = 0x102;
@@ -222,6 +223,7 @@ fn set_option(settings: &mut Settings, option: u32, value: u64) -> Result<()> {
         PROVE => settings.rewriting = rewriting.prove(is_on?),
         REPORT_FAULTS => settings.rewriting = rewriting.report_faults(is_on?),
         LOOP_BUDGET => settings.rewriting = rewriting.loop_budget((value > 0).then_some(value)),
+        EMULATE_FP16 => settings.rewriting = rewriting.emulate_fp16(is_on?),
         OPENCL_C_1_2 => {
             let profile = if is_on? {
                 Profile::OpenCl12

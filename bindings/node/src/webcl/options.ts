@@ -1,4 +1,4 @@
-/** What the embedder allows and asks for. Everything is off by default. */
+/** What the embedder allows and asks for. Everything but `emulateFp16` is off by default. */
 export interface WebCLOptions {
   /** Lets `WEBCL_system_info` be enabled, which unmasks the names of platforms and devices. */
   systemInfo?: boolean;
@@ -8,6 +8,8 @@ export interface WebCLOptions {
   loopBudget?: number;
   /** The most bytes that unreleased objects and pending commands may hold together. */
   memoryLimit?: number;
+  /** Offers `KHR_fp16` where the driver lacks it. */
+  emulateFp16?: boolean;
   /** Runs the validator and the driver in a confined process of this instance's own. Needs Linux. */
   isolate?: boolean;
   /** With `isolate`: loses the instance when one build or one launch takes more milliseconds than this. */
@@ -18,8 +20,8 @@ export interface WebCLOptions {
 
 /** @internal Returns a copy. A misspelt limit must not pass for no limit. */
 export function checkOptions(given: WebCLOptions, isolateByDefault: boolean): WebCLOptions {
-  const { systemInfo, reportFaults, isolate = isolateByDefault, allowUnconfined, loopBudget, memoryLimit, timeLimit, ...unknown } = given;
-  const flags = { systemInfo, reportFaults, isolate, allowUnconfined };
+  const { systemInfo, reportFaults, emulateFp16, isolate = isolateByDefault, allowUnconfined, loopBudget, memoryLimit, timeLimit, ...unknown } = given;
+  const flags = { systemInfo, reportFaults, emulateFp16, isolate, allowUnconfined };
   const limits = { loopBudget, memoryLimit, timeLimit };
   const [stray] = Object.keys(unknown);
   if (stray !== undefined) throw new TypeError(`createWebCL has no option "${stray}"`);

@@ -1,5 +1,3 @@
-// Needs a device with half precision, which PoCL lacks: npm test -- --fp16=PREFIX
-
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { WebCL } from "webcl";

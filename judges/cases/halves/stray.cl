@@ -1,4 +1,4 @@
-// `half` values are guarded like any other. Only some devices have them.
+// `half` values are guarded like any other.
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 kernel void k(global half *h, global int *out, int i) {
