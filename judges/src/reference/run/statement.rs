@@ -74,19 +74,17 @@ impl Machine<'_> {
         self.spend(mask)?;
         match statement {
             Stmt::Block(variables, body) => {
+                self.clear(variables, mask);
                 let on = body
                     .iter()
                     .try_fold(mask, |on, statement| self.execute(statement, on, jumps))?;
                 self.end_lives(variables, mask);
                 return Ok(on);
             }
-            Stmt::Declare(variable, initializer)
-                if self.program.variables[*variable].space == Space::Private =>
-            {
-                self.clear(*variable, mask);
-                initializer
-                    .iter()
-                    .try_for_each(|initializer| self.initialize(*variable, initializer, mask))?;
+            Stmt::Declare(variable, None) => self.clear(&[*variable], mask),
+            // If `goto` repeats it, the initialiser can read what its variable last held.
+            Stmt::Declare(variable, Some(initializer)) if self.is_private(*variable) => {
+                self.initialize(*variable, initializer, mask)?
             }
             Stmt::Declare(..) | Stmt::Label(_) => {}
             Stmt::Expr(expr) => drop(self.evaluate(expr, mask)?),
@@ -210,9 +208,7 @@ impl Machine<'_> {
             }
         }
         // These declarations may be jumped over.
-        variables
-            .iter()
-            .for_each(|&variable| self.clear(variable, mask));
+        self.clear(variables, mask);
         let outer = std::mem::take(&mut jumps.broke);
         let mut on = Mask::NONE;
         for (statement, entering) in body.iter().zip(entering) {
@@ -222,10 +218,19 @@ impl Machine<'_> {
         Ok(on | unmatched | std::mem::replace(&mut jumps.broke, outer))
     }
 
-    fn clear(&mut self, variable: usize, mask: Mask) {
-        for item in mask.items() {
-            let home = self.home(variable, item);
-            self.memory.objects[home].bytes.fill(Byte::Fresh);
+    fn is_private(&self, variable: usize) -> bool {
+        self.program.variables[variable].space == Space::Private
+    }
+
+    fn clear(&mut self, variables: &[usize], mask: Mask) {
+        for &variable in variables {
+            if !self.is_private(variable) {
+                continue;
+            }
+            for item in mask.items() {
+                let home = self.home(variable, item);
+                self.memory.objects[home].bytes.fill(Byte::Fresh);
+            }
         }
     }
 
