@@ -39,14 +39,14 @@ pub fn xhtml(page: &[u8]) -> Vec<u8> {
 /// the worker's declarations would take effect before the API's first line.
 ///
 /// The request does not say whether it is for a module, so this is both kinds. To a classic script
-/// `<!--` starts a comment, which hides the rest of the first line. To a module it is three
-/// operators, and the second line is hidden. The `#` makes the worker another module than this.
+/// `await` is a name, which is divided by 1, and the imports are in a comment. To a module `/1/` is
+/// a pattern, and the last call is in a comment. The `#` makes the worker another module than this.
 pub fn worker(url: &str) -> String {
-    const IN_STRING: &AsciiSet = &CONTROLS.add(b'"').add(b'\\');
+    const IN_STRING: &AsciiSet = &CONTROLS.add(b'"').add(b'\\').add(b'*');
     let url = utf8_percent_encode(url, IN_STRING);
     format!(
-        "0 && 0 <!--self.unused; import \"{SCRIPT}\"; export * from \"{url}#\"; /*\n\
-         importScripts(\"{SCRIPT}\", location.href); // */\n"
+        "0 && await /1/* 1; import \"{SCRIPT}\"; export * from \"{url}#\"; \
+         // */; importScripts(\"{SCRIPT}\", location.href);\n"
     )
 }
 
@@ -144,6 +144,7 @@ mod tests {
 
     #[test]
     fn the_url_of_a_worker_stays_text() {
-        assert!(worker("./a.js?\"\\\u{2028}%20").contains(r#""./a.js?%22%5C%E2%80%A8%20#";"#));
+        let script = worker("./a.js?\"\\\u{2028}%20*/");
+        assert!(script.contains(r#""./a.js?%22%5C%E2%80%A8%20%2A/#";"#));
     }
 }

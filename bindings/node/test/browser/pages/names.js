@@ -1,5 +1,4 @@
 // A worker that declares names which the script defines or uses.
-/* eslint-disable no-redeclare, no-unassigned-vars */
 
 var webcl;
 const URL = "own";
