@@ -64,7 +64,9 @@ test("rounds of create, launch and release hold memory flat", () => {
   // An isolated instance's objects are not in the process that is measured.
   const rounds = process.env.WEBCL_ISOLATE === "1" ? "20000" : "100000";
   // The space for young objects is fixed, since the engine would double it several times.
-  const usage = JSON.parse(node(["--expose-gc", "--max-semi-space-size=1", "test/webcl/programs/rounds.mjs", rounds]));
+  // And malloc keeps what it has: giving it back moves the readings by up to a megabyte either way.
+  const env = { MALLOC_TRIM_THRESHOLD_: String(2 ** 30) };
+  const usage = JSON.parse(node(["--expose-gc", "--max-semi-space-size=1", "test/webcl/programs/rounds.mjs", rounds], { env }));
   for (const [name, bytes] of Object.entries(usage)) {
     // The engine enlarges its heap once or twice, by a few megabytes. A leak shows in most tenths:
     // one of 16 bytes a round adds 160 kB to each.

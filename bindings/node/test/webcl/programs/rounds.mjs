@@ -33,5 +33,7 @@ function run(count) {
   return process.memoryUsage();
 }
 
+// The engine's compiler and the allocator take this long to settle.
+run(10_000);
 const usage = Array.from({ length: 10 }, () => run(rounds / 10));
 console.log(JSON.stringify({ heap: usage.map((at) => at.heapUsed), resident: usage.map((at) => at.rss) }));
