@@ -4,7 +4,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -19,7 +19,7 @@ const collector = createServer().listen(0, "127.0.0.1");
 await once(collector, "listening");
 const { port } = /** @type {import("node:net").AddressInfo} */ (collector.address());
 
-const profile = mkdtempSync(join(tmpdir(), "webcl-bench-"));
+const profile = await mkdtemp(join(tmpdir(), "webcl-bench-"));
 const flags = name === "firefox" ? ["--headless", "--profile", profile] : [...CHROMIUM_FLAGS, `--user-data-dir=${profile}`];
 const browser = spawn(program, [...flags, `${server.url}?report=${port}`], { stdio: "ignore" });
 const exited = once(browser, "exit");
@@ -33,5 +33,5 @@ try {
   server.stop();
   collector.close().closeAllConnections();
   await exited;
-  rmSync(profile, { recursive: true, maxRetries: 10 });
+  await rm(profile, { recursive: true, maxRetries: 10 });
 }

@@ -25,8 +25,8 @@ pub const MAX_CALL: usize = MAX_ARRAY + (1 << 20);
 /// and a browser copies shared memory byte by byte unless both sides are aligned to eight.
 const UNIT: usize = 24;
 /// A long reply goes in pieces, so that the page copies one while the next is on its way.
-/// Chromium maps fresh memory for each message of 1 MiB, which is half as slow again.
-const PIECE: usize = (256 << 10) / UNIT * UNIT;
+/// In Chromium, pieces of 256 KiB are an eighth slower, and those of 1 MiB get fresh memory each.
+const PIECE: usize = (384 << 10) / UNIT * UNIT;
 
 #[derive(Deserialize)]
 struct Call {
