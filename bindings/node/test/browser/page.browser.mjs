@@ -72,7 +72,9 @@ test("a page", inTime, async (t) => {
   });
 
   await t.test("has no service worker", async () => {
-    assert.match(await page.evaluate(() => navigator.serviceWorker.register("kit.js").then(() => "registered", String)), /403/);
+    const outcome = await page.evaluate(() => navigator.serviceWorker.register("kit.js").then(() => "registered", String));
+    // Firefox does not name the status.
+    assert.match(outcome, BROWSER === "firefox" ? /^TypeError: ServiceWorker script/ : /403/);
   });
 
   await t.test("has frames in XHTML, with a policy, or that include it by hand", async () => {
