@@ -4,7 +4,7 @@ use super::Target;
 use super::host::{Host, Layout, Result, channel_type};
 use crate::case::{Arg, Case, Form, Launch, Settings};
 use webcl_rewriter::{Driver, KernelInfo, Options, Rewritten, Status};
-use webcl_validator::Source;
+use webcl_validator::{Extension, Source};
 
 /// What a host knows of its device.
 #[derive(Clone, Copy)]
@@ -38,11 +38,13 @@ fn rewrite_for(own: Device, source: &[u8], settings: &Settings, prove: bool) -> 
         let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
         options = options.define(name, value);
     }
+    let mut wants_fp16 = false;
     for name in &settings.extensions {
-        options = options.enable(
-            name.parse()
-                .map_err(|_| format!("there is no extension `{name}`"))?,
-        );
+        let extension = name
+            .parse()
+            .map_err(|_| format!("there is no extension `{name}`"))?;
+        wants_fp16 |= extension == Extension::Fp16;
+        options = options.enable(extension);
     }
     let validation = webcl_validator::validate(&Source::from_bytes("case.cl", source), &options);
     let Some(program) = validation.program() else {
@@ -60,7 +62,7 @@ fn rewrite_for(own: Device, source: &[u8], settings: &Settings, prove: bool) -> 
     };
     let options = Options::new()
         .driver(driver)
-        .emulate_fp16(!own.has_fp16)
+        .emulate_fp16(wants_fp16 && !own.has_fp16)
         .one_item_per_group(settings.form == Form::Shim)
         .tripwires(settings.tripwires)
         .prove(prove)
