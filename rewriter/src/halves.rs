@@ -16,19 +16,7 @@ pub(crate) fn emulate(module: &mut Module) {
     });
     // Last, since a register's type says whether a statement gives a half.
     for reg in module.regs.ids() {
-        module.regs[reg].ty = half_as(Scalar::UShort, module.regs[reg].ty);
-    }
-}
-
-fn is_half(ty: Ty) -> bool {
-    ty.scalar() == Some(Scalar::Half)
-}
-
-fn half_as(scalar: Scalar, ty: Ty) -> Ty {
-    if is_half(ty) {
-        Ty::Num(scalar, ty.lanes())
-    } else {
-        ty
+        module.regs[reg].ty = module.regs[reg].ty.half_as(Scalar::UShort);
     }
 }
 
@@ -42,14 +30,14 @@ fn statement(m: &mut Module, mut stmt: Stmt, block: &mut Block) {
                 OperationKind::LoadHalves(_) | OperationKind::StoreHalves(..)
             ) =>
         {
-            it.operation.ty = half_as(Scalar::UShort, it.operation.ty)
+            it.operation.ty = it.operation.ty.half_as(Scalar::UShort)
         }
         &mut Stmt::TwoResults {
             function: TwoResults::fract,
             ref args,
             result,
             out,
-        } if is_half(m.regs[result].ty) => {
+        } if m.regs[result].ty.is_half() => {
             let value = widened(m, args[0]);
             let value = m.spill(block, value);
             let floor = m.call(m.ty(value), Pure::floor, &[value]);
@@ -86,10 +74,10 @@ fn statement(m: &mut Module, mut stmt: Stmt, block: &mut Block) {
 /// Puts a `float` in the place of a half that a built-in assigns, and rounds it into that half `after`.
 fn receive(m: &mut Module, reg: &mut RegId, after: &mut Block) {
     let ty = m.regs[*reg].ty;
-    if !is_half(ty) {
+    if !ty.is_half() {
         return;
     }
-    let target = std::mem::replace(reg, m.temp(half_as(Scalar::Float, ty)));
+    let target = std::mem::replace(reg, m.temp(ty.half_as(Scalar::Float)));
     let value = m.reg(*reg);
     after.push(Stmt::Assign(target, narrowed(m, value, None)));
 }
@@ -97,8 +85,8 @@ fn receive(m: &mut Module, reg: &mut RegId, after: &mut Block) {
 /// The same value with no half in it; a half's bits, if it is one.
 fn emulated(m: &mut Module, root: ExprId) -> ExprId {
     m.substitute(root, &mut |m, id| {
-        let takes_half = m.exprs[id].kind.any_operand(|it| is_half(m.ty(it)));
-        (takes_half || is_half(m.ty(id))).then(|| operation(m, id))
+        let takes_half = m.exprs[id].kind.any_operand(|it| m.ty(it).is_half());
+        (takes_half || m.ty(id).is_half()).then(|| operation(m, id))
     })
 }
 
@@ -106,7 +94,7 @@ fn emulated(m: &mut Module, root: ExprId) -> ExprId {
 fn widened(m: &mut Module, id: ExprId) -> ExprId {
     let ty = m.ty(id);
     match m.exprs[id].kind {
-        _ if !is_half(ty) => emulated(m, id),
+        _ if !ty.is_half() => emulated(m, id),
         ExprKind::Float(value) => constant(m, 1, value),
         _ => {
             let bits = emulated(m, id);
@@ -151,7 +139,7 @@ fn with_operands(m: &mut Module, id: ExprId, map: fn(&mut Module, ExprId) -> Exp
 fn operation(m: &mut Module, id: ExprId) -> ExprId {
     use Pure::{bitselect, nan, nextafter, select, shuffle, shuffle2};
     let ty = m.ty(id);
-    let bits = half_as(Scalar::UShort, ty);
+    let bits = ty.half_as(Scalar::UShort);
     match m.exprs[id].kind.clone() {
         ExprKind::Zero => m.zero(bits),
         ExprKind::Call(nan, _) => {
@@ -172,10 +160,10 @@ fn operation(m: &mut Module, id: ExprId) -> ExprId {
             let kind = with_operands(m, id, emulated);
             m.expr(bits, kind)
         }
-        ExprKind::Cast(operand) if is_half(ty) => to_half(m, operand, None),
+        ExprKind::Cast(operand) if ty.is_half() => to_half(m, operand, None),
         ExprKind::Convert {
             operand, rounding, ..
-        } if is_half(ty) => to_half(m, operand, rounding),
+        } if ty.is_half() => to_half(m, operand, rounding),
         ExprKind::Cast(_) | ExprKind::Convert { .. } => {
             let kind = with_operands(m, id, widened);
             m.expr(ty, kind)
@@ -202,7 +190,7 @@ fn arithmetic(m: &mut Module, id: ExprId) -> ExprId {
     let wide = if is_mask {
         Ty::INT.with_lanes(ty.lanes())
     } else {
-        half_as(Scalar::Float, ty)
+        ty.half_as(Scalar::Float)
     };
     let value = match with_operands(m, id, widened) {
         ExprKind::Binary(BinaryOp::Div, a, b) => step(m, Scalar::Float, HalfStep::Divide, &[a, b]),
@@ -218,7 +206,7 @@ fn arithmetic(m: &mut Module, id: ExprId) -> ExprId {
     };
     match ty {
         _ if is_mask => convert(m, Scalar::Short, value),
-        _ if is_half(ty) => narrowed(m, value, None),
+        _ if ty.is_half() => narrowed(m, value, None),
         _ => value,
     }
 }

@@ -134,6 +134,19 @@ impl Ty {
             .map_or(self, |scalar| Self::Num(scalar, lanes))
     }
 
+    pub fn is_half(self) -> bool {
+        self.scalar() == Some(Scalar::Half)
+    }
+
+    /// The same type, with `scalar` in the place of `half`.
+    pub fn half_as(self, scalar: Scalar) -> Self {
+        if self.is_half() {
+            Self::Num(scalar, self.lanes())
+        } else {
+            self
+        }
+    }
+
     /// The unsigned type of the same shape, for a signed one.
     pub fn unsigned(self) -> Self {
         match self {

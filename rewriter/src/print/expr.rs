@@ -267,7 +267,7 @@ impl Printer<'_> {
     /// The shortest decimal that reads back as this value.
     pub(super) fn float(&mut self, value: f64, ty: Ty) {
         let single = value as f32;
-        if ty.scalar() == Some(Scalar::Half) {
+        if ty.is_half() {
             self.cast_to(ty);
         }
         if ty.scalar() == Some(Scalar::Double) {

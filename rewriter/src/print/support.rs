@@ -118,7 +118,7 @@ impl Printer<'_> {
         rounding: Option<Rounding>,
     ) -> String {
         let (f, t) = (self.type_name(from), self.type_name(to));
-        let wide = if from.scalar() == Some(Scalar::Half) {
+        let wide = if from.is_half() {
             Ty::Num(Scalar::Float, from.lanes())
         } else {
             from

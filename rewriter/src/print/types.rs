@@ -34,11 +34,7 @@ pub(super) fn lane_suffix(lanes: u8) -> String {
 
 /// `half` cannot be declared without its extension, so it is stored as `ushort`.
 pub(super) fn without_half(element: Ty) -> Ty {
-    if element.scalar() == Some(Scalar::Half) {
-        Ty::Num(Scalar::UShort, element.lanes())
-    } else {
-        element
-    }
+    element.half_as(Scalar::UShort)
 }
 
 /// The address spaces in which a compiler could wrongly take two accesses to be apart because their

@@ -12,7 +12,7 @@ use super::ids::Ids;
 use super::usage::{Usage, Variable, private_object};
 use crate::ir::{
     Access, Block, Counter, ExprId, ExprKind, Items, MAX_ALIGN, Module, ObjectId, Operation,
-    OperationKind, RegId, Row, RowId, Scalar, Site, SiteKind, Space, Span, Stmt, Ty, walk,
+    OperationKind, RegId, Row, RowId, Site, SiteKind, Space, Span, Stmt, Ty, walk,
 };
 use crate::refusal::{Refusal, Result};
 use crate::size::Allowance;
@@ -141,9 +141,7 @@ fn home(
             let object = &m.objects[id];
             let (size, align) = (object.footprint(), object.align.min(MAX_ALIGN) as u32);
             match size / object.element.size() {
-                pieces
-                    if pieces <= most_pieces && object.element.scalar() != Some(Scalar::Half) =>
-                {
+                pieces if pieces <= most_pieces && !object.element.is_half() => {
                     (&object.name, object.element, pieces, false)
                 }
                 _ => (&object.name, Ty::Blob { size, align }, 1, is_direct),
