@@ -2,8 +2,6 @@
 
 use std::time::Instant;
 
-use webcl_shim::Events;
-
 use crate::Result;
 use crate::cases::SAXPY;
 use crate::device::{Device, Loaded, Value};
@@ -31,7 +29,7 @@ pub fn measure(device: &Device, rounds: usize) -> Result<EnqueueTimes> {
         device,
         rounds,
         &|_| raw.enqueue(device, &work).map(drop),
-        &|_| shim.enqueue(device, &work, Events::NONE),
+        &|_| shim.enqueue(device, &work),
     )?;
 
     // Every argument differs from the call before: the buffers swap roles.
@@ -55,7 +53,7 @@ pub fn measure(device: &Device, rounds: usize) -> Result<EnqueueTimes> {
             shim.0.set_arg(1, &alpha)?;
             shim.0.set_arg(2, buffers[call % 2])?;
             shim.0.set_arg(3, buffers[1 - call % 2])?;
-            shim.enqueue(device, &work, Events::NONE)
+            shim.enqueue(device, &work)
         },
     )?;
     Ok(EnqueueTimes {

@@ -8,7 +8,7 @@ use crate::cases::Case;
 use crate::device::{Device, Loaded};
 use crate::raw::{self, RawKernel, Sizes};
 use crate::record::Form;
-use crate::shim::ShimKernel;
+use crate::shim::{self, ShimKernel};
 use crate::{Result, proven};
 
 pub enum Built {
@@ -99,7 +99,7 @@ impl Built {
     pub fn time(&self, device: &Device, work: &Loaded) -> Result<f64> {
         let nanoseconds = match self {
             Self::Raw(kernel) => kernel.time(device, work),
-            Self::Shim(kernel) => kernel.time(device, work),
+            Self::Shim(kernel) => kernel.time(device, shim::range(work)),
         }?;
         Ok(nanoseconds as f64 / 1e3)
     }

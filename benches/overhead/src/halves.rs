@@ -1,8 +1,7 @@
 //! Kernels on `half` against their twins on `float`, both through the shim.
 
 use half::f16;
-use webcl_shim::consts::{PROFILING_COMMAND_END, PROFILING_COMMAND_START};
-use webcl_shim::{Buffer, Element, Event, Events, Kernel, MemFlags, NdRange};
+use webcl_shim::{Buffer, Element, Events, Kernel, MemFlags, NdRange};
 
 use crate::Result;
 use crate::cases::{self, Case};
@@ -40,21 +39,10 @@ impl Real for u16 {
 
 /// A kernel with its arguments, ready to launch.
 struct Twin {
-    kernel: Kernel,
+    kernel: ShimKernel,
     range: NdRange,
     /// A kernel does not keep its arguments alive.
     _buffers: Vec<Buffer>,
-}
-
-impl Twin {
-    /// Runs once, and returns the device's time in milliseconds.
-    fn time(&self, device: &Device) -> Result<f64> {
-        let event = Event::new();
-        (device.queue).enqueue_kernel(&self.kernel, self.range, Events::signal(&event))?;
-        event.wait()?;
-        let [start, end] = [PROFILING_COMMAND_START, PROFILING_COMMAND_END];
-        Ok((event.profiling_info(end)? - event.profiling_info(start)?) as f64 / 1e6)
-    }
 }
 
 /// Inputs are -1, 0 or 1, so that both types give exact results.
@@ -85,7 +73,7 @@ fn twin<T: Real>(
     match (0..len).step_by(997).find(is_wrong) {
         Some(at) => Err(format!("{}: element {at} is wrong", case.name).into()),
         None => Ok(Twin {
-            kernel,
+            kernel: ShimKernel(kernel),
             range,
             _buffers: made,
         }),
@@ -135,7 +123,8 @@ pub fn markdown(kind: DeviceKind, scale: Scale, rounds: usize) -> Result<String>
         let mut times = [Vec::new(), Vec::new()];
         for round in 0..rounds {
             for which in [round % 2, 1 - round % 2] {
-                times[which].push(twins[which].time(device)?);
+                let Twin { kernel, range, .. } = &twins[which];
+                times[which].push(kernel.time(device, *range)? as f64 / 1e6);
             }
         }
         let ratio = Ratio::of(&times[1], &times[0]).ok_or("there are no rounds")?;

@@ -8,6 +8,10 @@ use crate::device::{Device, Loaded, Value};
 
 pub struct ShimKernel(pub Kernel);
 
+pub fn range(work: &Loaded) -> NdRange {
+    NdRange::new(&work.global).local(&work.local)
+}
+
 impl ShimKernel {
     pub fn new(device: &Device, source: &str, name: &str) -> Result<Self> {
         let program = device.context.create_program(source)?;
@@ -29,15 +33,16 @@ impl ShimKernel {
         Ok(())
     }
 
-    pub fn enqueue(&self, device: &Device, work: &Loaded, events: Events<'_>) -> Result<()> {
-        let range = NdRange::new(&work.global).local(&work.local);
-        Ok(device.queue.enqueue_kernel(&self.0, range, events)?)
+    pub fn enqueue(&self, device: &Device, work: &Loaded) -> Result<()> {
+        Ok(device
+            .queue
+            .enqueue_kernel(&self.0, range(work), Events::NONE)?)
     }
 
     /// Runs once, and returns the device's time in nanoseconds.
-    pub fn time(&self, device: &Device, work: &Loaded) -> Result<u64> {
+    pub fn time(&self, device: &Device, range: NdRange) -> Result<u64> {
         let event = Event::new();
-        self.enqueue(device, work, Events::signal(&event))?;
+        (device.queue).enqueue_kernel(&self.0, range, Events::signal(&event))?;
         device.queue.finish()?;
         // A spent loop budget shows only in the event.
         event.wait()?;
