@@ -18,6 +18,8 @@ pub(crate) enum Workaround {
     HideLocalBases,
     /// Keeps sums of products of bytes from being fused.
     HideBytes,
+    /// Leaves no access whose address can be folded to an offset from null.
+    AvoidNull,
     /// Shapes that are faster on NVIDIA's GPUs.
     TuneForGpu,
     /// Makes loops seem to vary between work-items, so that the driver adds no barrier to them.
@@ -77,7 +79,7 @@ const GPU: Row = row(
     "gpu",
     &["AMD Accelerated", "Intel(R) OpenCL", "Apple"],
     Some(true),
-    &[HideBytes],
+    &[HideBytes, AvoidNull],
 );
 /// Group loops would leave a GPU idle, so this gets every other workaround that is for safety.
 const UNKNOWN: Row = row(
@@ -89,6 +91,7 @@ const UNKNOWN: Row = row(
         HideRange,
         HoistQueries,
         HideBytes,
+        AvoidNull,
         StraightenBarriers,
         DivergeLoops,
         PinLoads,
@@ -116,7 +119,7 @@ const TABLE: &[Row] = &[
         "nvidia",
         &["NVIDIA CUDA"],
         Some(true),
-        &[HideBytes, TuneForGpu],
+        &[HideBytes, AvoidNull, TuneForGpu],
     ),
     row("oclgrind", &["Oclgrind"], None, &[]),
     GPU,

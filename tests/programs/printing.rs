@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use webcl_validator::{Options, Profile, Source};
+use webcl_validator::{Extension, Options, Profile, Source};
 
 use crate::driver::Pocl;
 
@@ -27,6 +27,10 @@ const CASES: &[(&str, &str)] = &[
     (
         r#"printf("%s|%5s|%-5.2s|%s", "%d%n", "ab", "abc", "");"#,
         "%d%n|   ab|ab   |",
+    ),
+    (
+        r#"half2 v = (half2)(0.1h, 65504); printf("%.5f %.1v2hf", v.x, v);"#,
+        "0.09998 0.1,65504.0",
     ),
     // A string ends with its object.
     (
@@ -54,10 +58,16 @@ fn child() {
     };
     let source = Source::new(
         "print.cl",
-        format!("kernel void k(global char *text) {{ {statements} }}"),
+        format!(
+            "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+            kernel void k(global char *text) {{ {statements} }}"
+        ),
     );
-    let options = Options::new().profile(Profile::OpenCl12);
-    let verdict = crate::invariants::check(&source, &options, &Default::default());
+    let options = Options::new()
+        .profile(Profile::OpenCl12)
+        .enable(Extension::Fp16);
+    let emulated = webcl_rewriter::Options::new().emulate_fp16(true);
+    let verdict = crate::invariants::check(&source, &options, &emulated);
     let rewritten = verdict
         .rewritten
         .unwrap_or_else(|| panic!("{:?}", verdict.diagnostics));

@@ -1,4 +1,4 @@
-// NVIDIA 580: its compiler frees memory twice while it builds our form of this, and aborts. Not yet worked around.
+// NVIDIA 580: its compiler frees memory twice, and aborts, where it folds an address to an offset from null.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef struct { int m5; local double2 *m6[2]; } T7;
 void f9(global ulong *o, global const long *x, int l, local double2 *a10, T7 a11, local double2 *a12) {

@@ -36,8 +36,10 @@ fn fault_reports_and_loop_budgets() {
 /// Most drivers cannot build the originals.
 #[test]
 fn halves() {
-    let [checked, variants, ..] = passes("", &files("cases/halves"));
-    assert!(checked >= 11 && variants > 0);
+    for driver in ["", "--driver nvidia"] {
+        let [checked, variants, ..] = passes(driver, &files("cases/halves"));
+        assert!(checked >= 11 && variants > 0);
+    }
 }
 
 #[test]

@@ -52,6 +52,10 @@ pub(crate) struct Module {
     pub has_status: bool,
     /// `local` variables are reached through a pointer that has been in volatile memory.
     pub hides_local_variables: bool,
+    /// The base of a pointer without an object. Its size is zero, so no access gets there.
+    pub null_base: u64,
+    /// Emulated halves are converted by `vload_half` and `vstore_half`.
+    pub loads_halves: bool,
     pub contraction_off: bool,
     /// The empty name, shared by all temporaries.
     pub no_name: Arc<str>,

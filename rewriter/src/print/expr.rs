@@ -237,11 +237,15 @@ impl Printer<'_> {
                 self.push("{{0}}");
             }
             Ty::Base(_) => {
-                self.cast_to(ty);
-                self.push("0");
+                let null = self.null(ty);
+                self.push(&null);
             }
             Ty::Image { .. } | Ty::Sampler => self.unfinished(),
         }
+    }
+
+    pub(super) fn null(&mut self, base: Ty) -> String {
+        format!("({}){}", self.type_name(base), self.module.null_base)
     }
 
     pub(super) fn integer(&mut self, value: i128, ty: Ty) {

@@ -79,6 +79,10 @@ impl Printer<'_> {
             return;
         }
         self.line("_wcl_frame_t _wcl_frame[1] = {{0}};");
+        if self.module.null_base != 0 && kernel.framed.len() < self.frame.slots.len() {
+            let empty = self.empty_slots();
+            self.line(&format!("{empty}(_wcl_frame);"));
+        }
         for &id in &kernel.framed {
             let object = &self.module.objects[id];
             if matches!(object.kind, ObjectKind::Variable(_))
@@ -116,6 +120,23 @@ impl Printer<'_> {
         }
     }
 
+    /// The function that gives every slot the base of no object.
+    fn empty_slots(&mut self) -> String {
+        let name = "_wcl_empty".to_owned();
+        if self.support.has(&name) {
+            return name;
+        }
+        let mut body = String::new();
+        for (space, tag) in self.frame.slots.clone() {
+            let null = self.null(Ty::Base(space));
+            let slot = format!("frame->{}{tag}", space_name(space));
+            put!(body, "    {slot} = {null}; {slot}_bytes = 0UL;\n");
+        }
+        self.support.add(name, |name| {
+            format!("void {name}(_wcl_frame_t *frame) {{\n{body}}}")
+        })
+    }
+
     /// The function that gives the base, or the size, of the object with some tag.
     pub(super) fn lookup(&mut self, space: Space, ty: Ty) -> String {
         let (column, suffix) = if ty == Ty::ULONG {
@@ -146,7 +167,11 @@ impl Printer<'_> {
             }
         }
         let result = self.type_name(ty);
-        self.support.add(name, |name| format!("{result} {name}(_wcl_frame_t *frame, ulong tag) {{\n    switch (tag) {{\n{cases}    default: return 0;\n    }}\n}}"))
+        let nothing = match ty {
+            Ty::Base(_) => self.null(ty),
+            _ => "0".into(),
+        };
+        self.support.add(name, |name| format!("{result} {name}(_wcl_frame_t *frame, ulong tag) {{\n    switch (tag) {{\n{cases}    default: return {nothing};\n    }}\n}}"))
     }
 
     /// Votes use three flags in turn, so one barrier is enough: a flag is cleared after the barrier

@@ -1,7 +1,7 @@
 //! The functions that emulated halves are made of.
 //!
-//! They use neither subnormal `float`s, which a device may flush, nor the driver's own conversions to
-//! `half`. `#` stands for the number of lanes, so that one text serves scalars and vectors.
+//! They use no subnormal `float`s, which a device may flush. `#` stands for the number of lanes, so
+//! that one text serves scalars and vectors.
 
 use super::Printer;
 use crate::ir::{HalfStep, Rounding, Scalar, rounding_suffix};
@@ -21,6 +21,17 @@ const NARROW: &str = "ushort# NAME(float# x) {
     uint# significand = as_uint#(as_float#(limited) + as_float#(exponent + (13u << 23))) & 0xfffu;
     uint# bits = ((exponent - (113u << 23)) >> 13) + significand;
     return convert_ushort#((size > 0x7f800000u ? (uint#)(0x7e00u) : bits) | (as_uint#(x) ^ size) >> 16);
+}";
+
+/// Where the hardware converts. It drops the sign of a NaN.
+const LOAD: &str = "float# NAME(ushort# h) {
+    return as_float#(as_uint#(vload_half#(0, (half *)&h)) | (convert_uint#(h) & 0x8000u) << 16);
+}";
+
+const STORE: &str = "ushort# NAME(float# x) {
+    ushort# h = (ushort#)(0);
+    vstore_half#_rte(x, 0, (half *)&h);
+    return convert_ushort#(x != x ? (as_uint#(x) >> 16 & 0x8000u) | 0x7e00u : convert_uint#(h));
 }";
 
 /// The nearest half is at most one step from the right one, and a NaN stays one.
@@ -77,6 +88,10 @@ impl Printer<'_> {
                 .replace("FACTOR", factor)
         };
         let (name, text) = match step {
+            HalfStep::Widen if self.module.loads_halves => ("widen", LOAD.into()),
+            HalfStep::Narrow(Rounding::NearestEven) if self.module.loads_halves => {
+                ("narrow", STORE.into())
+            }
             HalfStep::Widen => ("widen", WIDEN.into()),
             HalfStep::Narrow(Rounding::NearestEven) => ("narrow", NARROW.into()),
             HalfStep::Narrow(rounding) => {

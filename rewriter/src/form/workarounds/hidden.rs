@@ -65,6 +65,12 @@ pub(super) fn bytes(module: &mut Module) {
     });
 }
 
+/// NVIDIA's compiler may free memory twice where it can fold an address to an offset from null, even
+/// under a guard that fails. Any other address will do that is aligned for all types.
+pub(super) fn null(module: &mut Module) {
+    module.null_base = 128;
+}
+
 /// Intel's CPU runtime may drop the stores to a `local` variable, its zeroing included, and a read then
 /// shows its thread's stack. It does not if the variable is named only once.
 pub(super) fn local_bases(module: &mut Module) {

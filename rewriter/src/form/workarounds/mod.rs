@@ -15,14 +15,16 @@ use crate::ir::Module;
 type Pass = fn(&mut Module);
 
 pub(super) fn run(module: &mut Module, driver: Driver) {
-    let passes: [(Workaround, Pass); 11] = [
+    let passes: [(Workaround, Pass); 13] = [
         (Workaround::HideArguments, arguments::hide),
         (Workaround::HideRange, hidden::range),
         (Workaround::HoistQueries, queries::hoist),
         (Workaround::HideLocalBases, hidden::local_bases),
         (Workaround::HideBytes, hidden::bytes),
+        (Workaround::AvoidNull, hidden::null),
         (Workaround::TuneForGpu, hidden::pointer_starts),
         (Workaround::TuneForGpu, stacks::run),
+        (Workaround::TuneForGpu, |it| it.loads_halves = true),
         (Workaround::StraightenBarriers, barriers::enclose_loops),
         (Workaround::DivergeLoops, divergence::run),
         (Workaround::OutlineClearing, barriers::outline_clearing),
