@@ -1,12 +1,10 @@
 //! The stages in their order, for the command, the shim and libclv alike.
 
-use webcl_validator::hir::{ExprKind, Tree, Type};
 use webcl_validator::{Diagnostic, Program, Source};
 
-use crate::barriers::lint;
 use crate::driver::Workaround;
 use crate::refusal::Result;
-use crate::{Options, Rewritten, defend, entry, form, halves, lower, size};
+use crate::{Options, Rewritten, barriers, defend, entry, form, halves, lower, size};
 
 /// What becomes of warnings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +47,7 @@ pub fn compile(
     options: &Options,
     warnings: Warnings,
 ) -> Compilation {
-    run(source, language, options, warnings, |_| true)
+    run(source, language, options, warnings, true)
 }
 
 /// The diagnostics that [`compile`] gives. This is several times faster, since most programs need
@@ -60,38 +58,41 @@ pub fn check(
     options: &Options,
     warnings: Warnings,
 ) -> Vec<Diagnostic> {
-    let is_needed =
-        |tree: &Tree| options.driver.is_some() || options.emulate_fp16 || might_be_refused(tree);
-    run(
-        source,
-        language,
-        &options.clone().prove(false),
-        warnings,
-        is_needed,
-    )
-    .diagnostics
+    let is_wanted = options.driver.is_some() || options.emulate_fp16;
+    let options = options.clone().prove(false);
+    run(source, language, &options, warnings, is_wanted).diagnostics
 }
 
+/// A program that is not wanted is rewritten only if that might be refused. For an unknown driver,
+/// size is the one reason.
 fn run(
     source: &Source,
     language: &webcl_validator::Options,
     options: &Options,
     warnings: Warnings,
-    is_rewritten: impl FnOnce(&Tree) -> bool,
+    mut is_wanted: bool,
 ) -> Compilation {
     let validation = webcl_validator::validate(source, language);
     let mut diagnostics = validation.diagnostics().to_vec();
     let mut program = validation.into_program();
+    if let Some(Program { tree, .. }) = &program {
+        let lower = || lower::lower_with_conditions(tree, options.size_unit).ok();
+        let lowered = (!is_wanted && size::might_exceed(tree)).then(lower);
+        if let Some(lowered) = &lowered {
+            is_wanted = (lowered.as_ref()).is_none_or(|it| defend::might_refuse(&it.0));
+        }
+        if warnings != Warnings::Ignore {
+            let room = tree.warning_limit.saturating_sub(diagnostics.len());
+            let found = (0..).zip(barriers::warnings(tree, || lowered.unwrap_or_else(lower)));
+            diagnostics.extend(
+                found.filter_map(|(count, it)| (count < room || it.is_error()).then_some(it)),
+            );
+            diagnostics.sort_by_cached_key(Diagnostic::order);
+        }
+    }
     if warnings == Warnings::Ignore {
         diagnostics.retain(Diagnostic::is_error);
-    } else if let Some(program) = &program {
-        let room = program.tree.warning_limit.saturating_sub(diagnostics.len());
-        let found = (0..).zip(lint(program));
-        diagnostics
-            .extend(found.filter_map(|(count, it)| (count < room || it.is_error()).then_some(it)));
-        diagnostics.sort_by_cached_key(Diagnostic::order);
-    }
-    if warnings == Warnings::Deny {
+    } else if warnings == Warnings::Deny {
         diagnostics = diagnostics
             .into_iter()
             .map(Diagnostic::into_error)
@@ -100,7 +101,7 @@ fn run(
     let is_accepted = |diagnostics: &[Diagnostic]| !diagnostics.iter().any(Diagnostic::is_error);
     let wanted = program
         .as_ref()
-        .filter(|it| is_accepted(&diagnostics) && is_rewritten(&it.tree));
+        .filter(|_| is_wanted && is_accepted(&diagnostics));
     let rewritten =
         wanted.and_then(|it| rewrite(it, options).map_err(|it| diagnostics.push(it)).ok());
     program.take_if(|_| !is_accepted(&diagnostics));
@@ -109,20 +110,6 @@ fn run(
         program,
         rewritten,
     }
-}
-
-/// For an unknown driver, the rewriter refuses only what is large, and choices between images or samplers.
-fn might_be_refused(tree: &Tree) -> bool {
-    let needs_a_look = tree.exprs.iter().any(|(_, expr)| match expr.kind {
-        ExprKind::Conditional { .. } => {
-            matches!(tree.types.get(expr.ty), Type::Image(..) | Type::Sampler)
-        }
-        // These become many statements.
-        ExprKind::Print(..)
-        | ExprKind::Builtin("async_work_group_copy" | "async_work_group_strided_copy", _) => true,
-        _ => false,
-    });
-    needs_a_look || size::might_exceed(tree)
 }
 
 /// Makes a program safe, or says why it cannot.

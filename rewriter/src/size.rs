@@ -1,6 +1,6 @@
 //! The limit that keeps the rewriter's time and memory, and its output, bounded.
 
-use webcl_validator::hir::Tree;
+use webcl_validator::hir::{ExprId, ExprKind, Tree};
 
 use crate::ir::Span;
 use crate::refusal::{Refusal, Result};
@@ -33,8 +33,14 @@ impl Allowance {
     }
 }
 
-/// Whether a program is large enough that it takes rewriting to tell if it is within the limits.
+/// Whether a program is large enough that it takes lowering to tell if it is within the limits.
 pub(crate) fn might_exceed(tree: &Tree) -> bool {
+    let expands = |&call: &ExprId| match tree.exprs[call].kind {
+        ExprKind::Builtin(name, _) => name.starts_with("async_work_group_"),
+        _ => true,
+    };
     // An operation on a pointer becomes several statements, and each variable may need a tag.
-    tree.inlined_size > MAX_STATEMENTS as u64 / 8 || tree.vars.len() > i16::MAX as usize / 2
+    tree.inlined_size > MAX_STATEMENTS as u64 / 8
+        || tree.vars.len() > i16::MAX as usize / 2
+        || tree.builtin_calls.iter().any(expands)
 }

@@ -304,3 +304,32 @@ fn warnings_of_the_rewriter_are_capped_too() {
     let warnings = webcl_rewriter::check(&source, &options, &rewriting, Warnings::Report);
     assert_eq!(warnings.len(), 50);
 }
+
+#[test]
+fn linting_refuses_what_rewriting_would() {
+    let repeat = |count: usize, text: &str| -> String {
+        let numbered = |n: usize| text.replace('@', &n.to_string());
+        (0..count).map(numbered).collect()
+    };
+    let escapes = |count| repeat(count, "{ char c; *a = (long)&c; }");
+    let helpers = |count| {
+        repeat(
+            count,
+            &format!("void f@(global long *a) {{ {} }}", escapes(999)),
+        )
+    };
+    let callers = |count| repeat(count, "kernel void k@(global long *a) { f0(a); }");
+    let tagged =
+        |count| helpers(count) + &repeat(count, "kernel void k@(global long *a) { f@(a); }");
+    let (options, rewriting) = Default::default();
+    for (text, code) in [
+        (tagged(32), None),
+        (tagged(33), Some(Code::Unguardable)),
+        (helpers(1) + &callers(520), None),
+        (helpers(1) + &callers(530), Some(Code::RewriteLimit)),
+    ] {
+        let source = Source::new("large.cl", text);
+        let found = webcl_rewriter::check(&source, &options, &rewriting, Warnings::Report);
+        assert_eq!(found.first().map(|it| it.code()), code, "{found:?}");
+    }
+}

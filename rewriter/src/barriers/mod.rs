@@ -6,6 +6,7 @@ pub(crate) mod uniformity;
 mod warning;
 
 pub use warning::lint;
+pub(crate) use warning::warnings;
 
 use crate::ir::{CheckKind, Module, Stmt, walk};
 use uniformity::Rigour;

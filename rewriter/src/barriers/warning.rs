@@ -1,22 +1,35 @@
 //! The warning for a barrier that some work-items may skip.
 
 use rustc_hash::FxHashMap;
-use webcl_validator::hir::ExprKind;
+use webcl_validator::hir::{ExprKind, Tree};
 use webcl_validator::{Code, Diagnostic, Program};
 
 use super::uniformity;
 use crate::ir::{ExprId, Module, Span};
-use crate::lower;
+use crate::{SizeUnit, lower};
 
 /// The rewriter's warnings about a program, without the cost of rewriting it.
 pub fn lint(program: &Program) -> Vec<Diagnostic> {
     let tree = &program.tree;
+    warnings(tree, || {
+        lower::lower_with_conditions(tree, SizeUnit::Bytes).ok()
+    })
+}
+
+pub(crate) fn warnings(
+    tree: &Tree,
+    lower: impl FnOnce() -> Option<(Module, lower::Conditions)>,
+) -> Vec<Diagnostic> {
     let waits =
         |kind: &ExprKind| matches!(kind, ExprKind::Builtin("barrier" | "wait_group_events", _));
-    if !tree.exprs.iter().any(|(_, expr)| waits(&expr.kind)) {
+    if !tree
+        .builtin_calls
+        .iter()
+        .any(|&id| waits(&tree.exprs[id].kind))
+    {
         return Vec::new();
     }
-    let Ok((mut module, conditions)) = lower::lower_with_conditions(tree) else {
+    let Some((mut module, conditions)) = lower() else {
         return Vec::new();
     };
     let mut suspects = uniformity::suspect_barriers(&mut module);

@@ -117,14 +117,31 @@ fn escaping(module: &Module, packed: Vec<crate::ir::ExprId>) -> Vec<ObjectId> {
     listed
 }
 
+/// Whether a lowered module would pass a limit of [`run`] if the pointers of all its objects escaped.
+pub(crate) fn might_refuse(module: &Module) -> bool {
+    let mut owned = vec![0; module.functions.len()];
+    let mut tags = most_arguments(module);
+    for (_, object) in module.objects.iter() {
+        tags += usize::from(!matches!(object.kind, ObjectKind::Argument { .. }));
+        object.owner().inspect(|owner| owned[owner.index()] += 1);
+    }
+    let mut allowance = Allowance::new();
+    i16::try_from(tags).is_err()
+        || module.kernels.iter().any(|kernel| {
+            let functions = module.reachable(kernel.function);
+            let framed = functions.iter().map(|id| owned[id.index()]).sum();
+            allowance.spend(framed, kernel.span).is_err()
+        })
+}
+
+fn most_arguments(module: &Module) -> usize {
+    let counts = module.kernels.iter().map(|kernel| kernel.params.len());
+    counts.max().unwrap_or(0)
+}
+
 /// Arguments are numbered by position, alike in all kernels; other objects follow.
 fn number(module: &mut Module, objects: impl Iterator<Item = ObjectId>) -> Result<()> {
-    let mut last = module
-        .kernels
-        .iter()
-        .map(|kernel| kernel.params.len())
-        .max()
-        .unwrap_or(0);
+    let mut last = most_arguments(module);
     for id in objects {
         let object = &mut module.objects[id];
         let tag = match object.kind {

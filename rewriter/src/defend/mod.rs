@@ -14,6 +14,8 @@ mod prune;
 mod speculate;
 mod zero;
 
+pub(crate) use frame::might_refuse;
+
 use crate::ir::Module;
 use crate::options::Options;
 use crate::refusal::Result;

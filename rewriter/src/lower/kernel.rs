@@ -16,7 +16,7 @@ const TWIN_SEARCH: usize = 32;
 impl Lowerer<'_> {
     pub(super) fn kernel(&mut self, source: &hir::Function, size_unit: SizeUnit) -> Result<()> {
         self.function = self.module.functions.push(Function {
-            name: source.name.as_ref().into(),
+            name: source.name.as_str().into(),
             ..Function::default()
         });
         self.forget_shared(source);

@@ -67,17 +67,16 @@ struct Lowerer<'a> {
 }
 
 /// Where each value that is branched on is written.
-type Conditions = Vec<(ExprId, Span)>;
+pub(crate) type Conditions = Vec<(ExprId, Span)>;
 
 pub(crate) fn lower(tree: &Tree, size_unit: SizeUnit) -> Result<Module> {
-    Ok(run(tree, size_unit)?.0)
+    Ok(lower_with_conditions(tree, size_unit)?.0)
 }
 
-pub(crate) fn lower_with_conditions(tree: &Tree) -> Result<(Module, Conditions)> {
-    run(tree, SizeUnit::Bytes)
-}
-
-fn run(tree: &Tree, size_unit: SizeUnit) -> Result<(Module, Conditions)> {
+pub(crate) fn lower_with_conditions(
+    tree: &Tree,
+    size_unit: SizeUnit,
+) -> Result<(Module, Conditions)> {
     let mut lowerer = Lowerer {
         tree,
         module: Module {
@@ -129,7 +128,7 @@ impl Lowerer<'_> {
         let source = &self.tree.functions[id];
         let results = self.registers("", source.returns, source.span)?;
         let function = Function {
-            name: source.name.as_ref().into(),
+            name: source.name.as_str().into(),
             results,
             ..Function::default()
         };

@@ -205,7 +205,7 @@ impl Checker<'_> {
         });
         let params = parameters.iter().map(|parameter| Param {
             var: parameter.var,
-            type_name: Box::default(),
+            type_name: Default::default(),
         });
         let id = self.tree.functions.push(Function {
             name: text.into(),

@@ -129,11 +129,12 @@ impl<'a> Checker<'a> {
         sink: &'a mut Sink,
         tokens: usize,
     ) -> Self {
-        let expressions = tokens * 3 / 4;
+        let expressions = tokens;
         let mut checker = Self {
             tree: Tree {
                 types: Default::default(),
                 exprs: Arena::with_capacity(expressions),
+                builtin_calls: Vec::new(),
                 stmts: Arena::with_capacity(tokens / 10),
                 vars: Arena::with_capacity(tokens / 20),
                 functions: Arena::default(),
@@ -154,8 +155,8 @@ impl<'a> Checker<'a> {
             missed: Extensions::default(),
             single_precision_constants: options.single_precision_constants,
             facts: Vec::with_capacity(expressions),
-            statement_heights: Vec::new(),
-            variables: Vec::new(),
+            statement_heights: Vec::with_capacity(tokens / 10),
+            variables: Vec::with_capacity(tokens / 20),
             functions: Vec::new(),
             records: Vec::new(),
             type_depths: Vec::new(),

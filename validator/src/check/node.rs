@@ -95,7 +95,12 @@ impl Checker<'_> {
             height,
             place,
         });
-        self.tree.exprs.push(Expr { kind, ty, span })
+        let is_builtin = matches!(kind, ExprKind::Builtin(..) | ExprKind::Print(..));
+        let id = self.tree.exprs.push(Expr { kind, ty, span });
+        if is_builtin {
+            self.tree.builtin_calls.push(id);
+        }
+        id
     }
 
     /// Stands for an expression that has been reported.

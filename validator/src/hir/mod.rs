@@ -23,6 +23,8 @@ pub(crate) mod verify;
 
 use std::sync::Arc;
 
+use smol_str::SmolStr;
+
 pub use arena::{Arena, Id};
 pub use expr::*;
 pub use stmt::*;
@@ -44,6 +46,8 @@ pub struct Program {
 pub struct Tree {
     pub types: Types,
     pub exprs: Arena<Expr>,
+    /// Each `Builtin` and `Print` among them.
+    pub builtin_calls: Vec<ExprId>,
     pub stmts: Arena<Stmt>,
     pub vars: Arena<Var>,
     /// In order of first declaration.
@@ -61,7 +65,7 @@ pub struct Tree {
 #[derive(Clone, Debug)]
 pub struct Var {
     /// `None` for strings, compound literals and nameless parameters.
-    pub name: Option<Box<str>>,
+    pub name: Option<SmolStr>,
     /// Complete, or for a parameter an image or a sampler. Array parameters are pointers.
     pub ty: TypeId,
     pub qualifiers: Qualifiers,
@@ -101,7 +105,7 @@ pub struct Address {
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub params: Vec<Param>,
     pub returns: TypeId,
     /// `None` for a prototype that nothing calls, whose types may be incomplete.
@@ -121,5 +125,5 @@ pub struct Param {
     /// For a kernel's parameter, the type as `clGetKernelArgInfo` spells it: without qualifiers or
     /// spaces before `*`, `uint` for `unsigned int`, and the author's name for a typedef
     /// (`float4*`, `struct Body*`, `real`). Empty in other functions.
-    pub type_name: Box<str>,
+    pub type_name: SmolStr,
 }

@@ -1,6 +1,7 @@
 //! Types and their layout on a 64-bit, little-endian device.
 
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::{Arena, Id};
 
@@ -165,7 +166,7 @@ pub struct Layout {
 
 #[derive(Clone, Debug)]
 pub struct Record {
-    pub name: Option<Box<str>>,
+    pub name: Option<SmolStr>,
     pub is_union: bool,
     pub fields: Vec<Field>,
     /// `None` while the type is incomplete.
@@ -175,7 +176,7 @@ pub struct Record {
 #[derive(Clone, Debug)]
 pub struct Field {
     /// `None` for an anonymous struct or union.
-    pub name: Option<Box<str>>,
+    pub name: Option<SmolStr>,
     pub ty: TypeId,
     pub qualifiers: Qualifiers,
     pub offset: u64,
