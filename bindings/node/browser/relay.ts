@@ -19,7 +19,7 @@ const SPIN_MS_PER_BYTE = 2 / 2 ** 20;
  * In Firefox a worker's socket needs the page's thread, and so moves only while the page sleeps.
  * That is worth it from this many bytes.
  */
-const NEEDS_PAGE = !IN_WORKER && navigator.userAgent.includes("Gecko/");
+const IS_FIREFOX = navigator.userAgent.includes("Gecko/");
 const WORTH_SLEEPING = 256 << 10;
 /** How long a page waits for a reply on which the server is not working. The browser may have ended the worker. */
 const SILENCE_MS = 30_000;
@@ -30,6 +30,8 @@ let ready: { worker: Worker; mailbox: Mailbox } | undefined;
 
 export function startRelay(): void {
   if (!crossOriginIsolated || typeof Worker === "undefined") return;
+  // There, about one `new Worker` in fifty never returns.
+  if (IS_FIREFOX && IN_WORKER) return;
   const url = URL.createObjectURL(new Blob([RELAY_WORKER], { type: "text/javascript" }));
   const [worker, mailbox] = [new Worker(url, { name: "WebCL" }), new Mailbox()];
   worker.onmessage = () => {
@@ -61,13 +63,13 @@ function waitInPage(control: Int32Array, written: number, instance: string, spin
 
 /** As a transport, unless a request is the only way, or the better one. */
 export function byRelay(instance: string, call: Uint8Array<ArrayBuffer>, bulk: number): Reader | undefined {
-  if (!ready || Atomics.load(ready.mailbox.control, CLOSED) || (NEEDS_PAGE && bulk < WORTH_SLEEPING)) return undefined;
+  if (!ready || Atomics.load(ready.mailbox.control, CLOSED) || (IS_FIREFOX && bulk < WORTH_SLEEPING)) return undefined;
   const { worker, mailbox } = ready;
   const { control } = mailbox;
   const wait = (written: number): void => {
     if (Atomics.load(control, CLOSED)) throw new Error("its connection to webcl-serve has closed");
     if (IN_WORKER) Atomics.wait(control, WRITTEN, written, LOOK_MS);
-    else waitInPage(control, written, instance, NEEDS_PAGE ? 0 : SPIN_MS + bulk * SPIN_MS_PER_BYTE);
+    else waitInPage(control, written, instance, IS_FIREFOX ? 0 : SPIN_MS + bulk * SPIN_MS_PER_BYTE);
   };
   mailbox.rewind();
   worker.postMessage(call, [call.buffer]);

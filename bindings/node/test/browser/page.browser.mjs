@@ -71,6 +71,15 @@ test("a page", inTime, async (t) => {
     assert.deepEqual(results, [[[7], "own", "?a=%22"], [7]]);
   });
 
+  await t.test("has workers that nest a relay, except in Firefox, which that can hang", async () => {
+    const nested = await page.evaluate(() => new Promise((resolve) => {
+      const source = `let made = 0; Worker = class { constructor() { made++; } postMessage() {} };
+        importScripts("${location.origin}/.webcl/webcl.js"); postMessage(made);`;
+      new Worker(URL.createObjectURL(new Blob([source]))).onmessage = ({ data }) => resolve(data);
+    }));
+    assert.equal(nested, BROWSER === "firefox" ? 0 : 1);
+  });
+
   await t.test("has no service worker", async () => {
     const outcome = await page.evaluate(() => navigator.serviceWorker.register("kit.js").then(() => "registered", String));
     // Firefox does not name the status.

@@ -51,7 +51,7 @@ test("the playground", inTime, async (t) => {
     assert.ok(new Set(await row(400)).size > 3 * new Set(picture).size);
   });
 
-  await t.test("moves to the fast transport", { skip: BROWSER === "firefox" && "its workers cannot be inspected" }, async () => {
+  await t.test("moves to the fast transport", { skip: BROWSER === "firefox" && "its workers have no relay" }, async () => {
     const workers = page.workers().filter((worker) => worker.url().endsWith("playground-worker.js"));
     const countCalls = () => Promise.all(workers.map((worker) => worker.evaluate(() => {
       const calls = performance.getEntriesByType("resource").filter(({ name }) => name.includes("/call?"));
