@@ -59,7 +59,8 @@ pub fn check(
     warnings: Warnings,
 ) -> Vec<Diagnostic> {
     let is_wanted = options.driver.is_some() || options.emulate_fp16;
-    let options = options.clone().prove(false);
+    // For a named driver, what is proven can decide what fits.
+    let options = (options.clone()).prove(options.prove && options.driver.is_some());
     run(source, language, &options, warnings, is_wanted).diagnostics
 }
 

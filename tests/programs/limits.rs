@@ -1,7 +1,7 @@
 //! No input takes more than 1 MiB of stack, and each limit refuses by name, exactly at its edge.
 
 use webcl_rewriter::{Warnings, compile};
-use webcl_validator::{Code, Limits, Options, Profile, Source, validate};
+use webcl_validator::{Code, Extension, Limits, Options, Profile, Source, validate};
 
 use crate::invariants::check;
 use crate::shapes::{self, DEEP, DOUBLING, LONG, NATIVE, WRONG, each, kernel};
@@ -305,31 +305,64 @@ fn warnings_of_the_rewriter_are_capped_too() {
     assert_eq!(warnings.len(), 50);
 }
 
+fn lint_verdict(
+    text: &str,
+    options: &Options,
+    rewriting: &webcl_rewriter::Options,
+) -> Option<Code> {
+    let source = Source::new("large.cl", text);
+    let found = webcl_rewriter::check(&source, options, rewriting, Warnings::Ignore);
+    found.first().map(|it| it.code())
+}
+
 #[test]
 fn linting_refuses_what_rewriting_would() {
-    let repeat = |count: usize, text: &str| -> String {
-        let numbered = |n: usize| text.replace('@', &n.to_string());
-        (0..count).map(numbered).collect()
+    let escapes = "{ char c; *a = (long)&c; }".repeat(999);
+    let helpers = |n| each(n, |i| format!("void f{i}(global long *a) {{ {escapes} }}"));
+    let caller = |i, callee| format!("kernel void k{i}(global long *a) {{ f{callee}(a); }}");
+    let tagged = |n| helpers(n) + &each(n, |i| caller(i, i));
+    let framed = |n| helpers(1) + &each(n, |i| caller(i, 0));
+    let shared = |n| {
+        let locals = each(199, |i| format!("local char v{i}; *a = (long)&v{i};"));
+        format!("kernel void f0(global long *a) {{ {locals} }}") + &each(n, |i| caller(i, 0))
     };
-    let escapes = |count| repeat(count, "{ char c; *a = (long)&c; }");
-    let helpers = |count| {
-        repeat(
-            count,
-            &format!("void f@(global long *a) {{ {} }}", escapes(999)),
-        )
-    };
-    let callers = |count| repeat(count, "kernel void k@(global long *a) { f0(a); }");
-    let tagged =
-        |count| helpers(count) + &repeat(count, "kernel void k@(global long *a) { f@(a); }");
-    let (options, rewriting) = Default::default();
+    let options = Options::new().profile(Profile::OpenCl12);
     for (text, code) in [
         (tagged(32), None),
         (tagged(33), Some(Code::Unguardable)),
-        (helpers(1) + &callers(520), None),
-        (helpers(1) + &callers(530), Some(Code::RewriteLimit)),
+        (framed(520), None),
+        (framed(530), Some(Code::RewriteLimit)),
+        (shared(160), None),
+        (shared(170), Some(Code::Unguardable)),
     ] {
-        let source = Source::new("large.cl", text);
-        let found = webcl_rewriter::check(&source, &options, &rewriting, Warnings::Report);
-        assert_eq!(found.first().map(|it| it.code()), code, "{found:?}");
+        assert_eq!(lint_verdict(&text, &options, &Default::default()), code);
     }
+}
+
+#[test]
+fn linting_for_a_driver_accepts_what_only_a_proof_lets_fit() {
+    let values = each(190, |i| format!("int v{i} = a[get_local_id(0) + {i}];"));
+    let sum = each(190, |i| format!("+ v{i}"));
+    let stretches = format!("barrier(1); a[get_local_id(0)] = {sum};").repeat(190);
+    let rewriting = webcl_rewriter::Options::new().driver("pocl".parse().unwrap());
+    for (most, code) in [(1, None), (0, Some(Code::RewriteLimit))] {
+        let body = format!("{values} if ((get_local_id(0) & 1) > {most}) {{ {stretches} }}");
+        let verdict = lint_verdict(&kernel(&body), &Options::new(), &rewriting);
+        assert_eq!(verdict, code);
+    }
+}
+
+#[test]
+fn emulated_halves_weigh_what_they_become() {
+    let options = Options::new().enable(Extension::Fp16);
+    let rewriting = webcl_rewriter::Options::new().driver("pocl".parse().unwrap());
+    let run = |n| {
+        let text = format!(
+            "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+            kernel void k(half x, half d) {{ {} }}",
+            "x = x * d;".repeat(n)
+        );
+        lint_verdict(&text, &options, &rewriting.clone().emulate_fp16(true))
+    };
+    assert_eq!((run(910), run(911)), (None, Some(Code::RewriteLimit)));
 }

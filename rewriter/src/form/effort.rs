@@ -3,13 +3,16 @@
 //! PoCL inlines every call and unrolls as it is told. Its time then grows faster than the kernel does,
 //! and it follows chains of operations by recursion until its stack overflows.
 
-use crate::ir::{ExprId, ExprKind, Module, Stmt};
+use crate::ir::{ExprId, ExprKind, Module, Stmt, Support};
 use crate::print::MAX_UNROLL;
 use crate::refusal::{Refusal, Result};
 
 const MAX_OPERATIONS: u64 = 1 << 18;
 const MAX_BRANCHES: u64 = 1 << 13;
 const MAX_CHAIN: u64 = 1 << 13;
+/// About what a step of emulated `half` arithmetic becomes once it is inlined.
+const HALF_STEP_OPERATIONS: u64 = 16;
+const HALF_STEP_CHAIN: u64 = 4;
 
 #[derive(Clone, Copy, Default)]
 struct Effort {
@@ -95,6 +98,10 @@ impl Meter<'_> {
         match (kind, longest) {
             (ExprKind::Reg(reg), _) => self.chains[reg.index()],
             (ExprKind::Cast(_) | ExprKind::Reinterpret(_), _) | (_, None) => longest.unwrap_or(0),
+            (ExprKind::Support(Support::Half(_), _), Some(longest)) => {
+                effort.operations += HALF_STEP_OPERATIONS;
+                longest.saturating_add(copies.saturating_mul(HALF_STEP_CHAIN))
+            }
             (_, Some(longest)) => {
                 effort.operations += 1;
                 effort.branches += u64::from(matches!(kind, ExprKind::Logical(..)));
