@@ -39,10 +39,11 @@ pub(crate) fn might_exceed(tree: &Tree) -> bool {
         ExprKind::Builtin(name, _) => name.starts_with("async_work_group_"),
         _ => true,
     };
-    // An operation on a pointer becomes several statements, and each variable may need a tag. A
-    // kernel that is called is lowered twice, and its `local` variables once for each caller.
-    tree.inlined_size > MAX_STATEMENTS as u64 / 16
-        || tree.vars.len() > i16::MAX as usize / 4
+    // An operation on a pointer becomes several statements. A variable may need as many again, and
+    // a tag. A kernel that is called is lowered twice, and its `local` variables once for each caller.
+    let variables = 2 * tree.vars.len();
+    tree.inlined_size + variables as u64 > MAX_STATEMENTS as u64 / 8
+        || variables > i16::MAX as usize / 2
         || (tree.functions.iter()).any(|(_, it)| !it.shared_variables.is_empty())
         || tree.builtin_calls.iter().any(expands)
 }
