@@ -4,9 +4,14 @@
 use std::net::TcpListener;
 use std::process::Command;
 
+const SERVER: &str = env!("CARGO_BIN_EXE_webcl-serve");
+
 fn assert_refuses(arguments: &[&str], parts: &[&str]) {
-    let output = Command::new(env!("CARGO_BIN_EXE_webcl-serve"))
-        .args(arguments)
+    complaint_of(Command::new(SERVER).args(arguments), parts);
+}
+
+fn complaint_of(server: &mut Command, parts: &[&str]) -> String {
+    let output = server
         .env("OCL_ICD_VENDORS", "/nonexistent")
         .env_remove("OCL_ICD_FILENAMES")
         .output()
@@ -17,6 +22,15 @@ fn assert_refuses(arguments: &[&str], parts: &[&str]) {
     for part in parts {
         assert!(complaint.contains(part), "{complaint}");
     }
+    complaint.into_owned()
+}
+
+#[test]
+fn without_a_temporary_folder() {
+    let mut server = Command::new(SERVER);
+    server.args(["--port", "0"]).env("TMPDIR", "/nonexistent");
+    let complaint = complaint_of(&mut server, &["TMPDIR", "/nonexistent"]);
+    assert!(!complaint.contains("--allow-unconfined"), "{complaint}");
 }
 
 #[test]

@@ -48,7 +48,8 @@ impl Child {
         let folder = tempfile::Builder::new()
             .prefix("webcl-host-")
             .permissions(Permissions::from_mode(0o700))
-            .tempdir()?;
+            .tempdir()
+            .map_err(|cause| io::Error::other(format!("no folder in TMPDIR: {cause}")))?;
         let warden = Command::new(&program)
             .arg0("webcl-host")
             .args([WARDEN, &encode(&orders)])

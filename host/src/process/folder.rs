@@ -1,20 +1,23 @@
 //! Removes a worker's folder, however deep the worker has made it.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::{fs, io};
 
 /// Folders are moved to the top before they are emptied, so no path is long and nothing recurses.
+/// Nothing is made, so it works on a full disk.
 pub(super) fn remove(top: &Path) -> io::Result<()> {
-    // The worker has ended, so it cannot take names in here.
-    let heap = tempfile::tempdir_in(top)?.keep();
-    let (mut folder, mut moved) = (top.to_owned(), 0_u64);
+    // The worker cannot have guessed these names.
+    let mark = format!("{:016x}-", RandomState::new().hash_one(()));
+    let place = |number: u64| top.join(format!("{mark}{number}"));
+    let (mut folder, mut moved) = (top.to_owned(), 0);
     for emptied in 0.. {
         for entry in fs::read_dir(&folder)? {
             let entry = entry?;
             if !entry.file_type()?.is_dir() {
                 fs::remove_file(entry.path())?;
-            } else if entry.path() != heap {
-                fs::rename(entry.path(), heap.join(moved.to_string()))?;
+            } else if !entry.file_name().to_string_lossy().starts_with(&mark) {
+                fs::rename(entry.path(), place(moved))?;
                 moved += 1;
             }
         }
@@ -24,8 +27,7 @@ pub(super) fn remove(top: &Path) -> io::Result<()> {
         if emptied == moved {
             break;
         }
-        folder = heap.join(emptied.to_string());
+        folder = place(emptied);
     }
-    fs::remove_dir(heap)?;
     fs::remove_dir(top)
 }

@@ -34,7 +34,7 @@ pub fn read(stream: &mut impl Read) -> io::Result<Vec<u8>> {
     stream.read_exact(&mut length)?;
     let length = u32::from_le_bytes(length) as usize;
     if length > MAX_BYTES {
-        let why = format!("a message of {length} bytes is over the limit");
+        let why = format!("a message of {length} bytes is over the limit of {MAX_BYTES}");
         return Err(io::Error::new(ErrorKind::InvalidData, why));
     }
     let mut text = Vec::with_capacity(length.min(1 << 16));

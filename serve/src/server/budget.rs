@@ -30,20 +30,24 @@ impl Budget {
         Self(Arc::new(Semaphore::new(TOTAL)))
     }
 
-    /// So many zeros. It does not wait, since what it would wait for may be behind an endless kernel.
     pub fn zeros(&self, length: usize) -> Result<Held> {
-        let counted = if length > SHORT { length } else { 0 };
+        Ok(Held {
+            _share: self.share(length, 1)?,
+            bytes: vec![0; length],
+        })
+    }
+
+    /// Room for so many copies of a message. It does not wait, since what it would wait for may be
+    /// behind an endless kernel.
+    pub fn share(&self, length: usize, copies: usize) -> Result<OwnedSemaphorePermit> {
+        let counted = if length > SHORT { length * copies } else { 0 };
         let counted = u32::try_from(counted).unwrap_or(u32::MAX);
-        let Ok(share) = Arc::clone(&self.0).try_acquire_many_owned(counted) else {
+        (Arc::clone(&self.0).try_acquire_many_owned(counted)).map_err(|_| {
             let why = format!(
                 "the calls of all pages can move at most {} MiB at once; try again",
                 TOTAL >> 20
             );
-            return Err(Failure::new(ErrorKind::OutOfHostMemory, why));
-        };
-        Ok(Held {
-            bytes: vec![0; length],
-            _share: share,
+            Failure::new(ErrorKind::OutOfHostMemory, why)
         })
     }
 }

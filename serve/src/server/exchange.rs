@@ -13,13 +13,15 @@ use serde::Deserialize;
 use webcl_host::protocol::{Array, Element, Failure, Request, Result, decode, encode, frame};
 use webcl_shim::ErrorKind;
 
-use super::budget::Held;
+use super::budget::{Budget, Held};
 use super::instances::Instances;
 
 /// The most bytes of an array in one call.
 const MAX_ARRAY: usize = 256 << 20;
 /// The most bytes in a call.
 pub const MAX_CALL: usize = MAX_ARRAY + (1 << 20);
+/// How many times its length a call's text can take while it is decoded and passed on.
+const TEXT_COPIES: usize = 8;
 
 /// Each piece of a reply but the last is a multiple of this. Base64 takes three bytes at a time,
 /// and a browser copies shared memory byte by byte unless both sides are aligned to eight.
@@ -63,11 +65,19 @@ impl Arrival {
         self.missing -= count;
     }
 
-    /// Blocks until it has the reply.
-    pub fn answer(self, instances: &Instances) -> Reply {
-        let reply = self.call.and_then(|call| answer(instances, &call.bytes));
-        reply
-            .unwrap_or_else(|failure| Reply::new(encode(&Result::<()>::Err(failure)), Bytes::new()))
+    /// Blocks until it has the reply. With `only`, no other instance can be called.
+    pub fn answer(self, instances: &Instances, only: Option<&str>) -> Reply {
+        let mut reply = (self.call).and_then(|call| answer(instances, only, &call.bytes));
+        loop {
+            match reply {
+                Ok(reply) => return reply,
+                // If it is too long as well, the next failure is short.
+                Err(failure) => {
+                    let text = encode(&Result::<()>::Err(failure));
+                    reply = Reply::new(text, Bytes::new(), &instances.budget);
+                }
+            }
+        }
     }
 }
 
@@ -77,13 +87,13 @@ pub struct Reply {
 }
 
 impl Reply {
-    fn new(mut text: String, rows: Bytes) -> Self {
+    fn new(mut text: String, rows: Bytes, budget: &Budget) -> Result<Self> {
         let framed = size_of::<u32>() + text.len();
         text.extend(iter::repeat_n(' ', framed.next_multiple_of(UNIT) - framed));
-        let mut head = Vec::new();
-        frame::write(&mut head, &text).expect("a reply is shorter than 4 GiB");
-        let head = head.into();
-        Self { head, rows }
+        let mut head = budget.zeros(size_of::<u32>() + text.len())?;
+        frame::write(&mut head.bytes[..], &text).expect("there is room for it");
+        let head = Bytes::from_owner(head);
+        Ok(Self { head, rows })
     }
 
     pub fn len(&self) -> usize {
@@ -97,13 +107,16 @@ impl Reply {
     }
 }
 
-fn answer(instances: &Instances, mut data: &[u8]) -> Result<Reply> {
+fn answer(instances: &Instances, only: Option<&str>, mut data: &[u8]) -> Result<Reply> {
     let text = frame::read(&mut data).map_err(|cause| {
         let why = format!("a message is malformed: {cause}");
         Failure::new(ErrorKind::ImplementationFailure, why)
     })?;
+    let _decoded = instances.budget.share(text.len(), TEXT_COPIES)?;
     let call: Call = decode(&text)?;
-    let instance = instances.get(&call.instance).ok_or_else(Failure::closed)?;
+    let instance = (instances.get(&call.instance))
+        .filter(|_| only.is_none_or(|name| name == call.instance))
+        .ok_or_else(Failure::closed)?;
 
     let length = call.room.unwrap_or(0);
     if length > MAX_ARRAY {
@@ -131,5 +144,6 @@ fn answer(instances: &Instances, mut data: &[u8]) -> Result<Reply> {
             room.bytes.copy_within(row, start);
         }
     }
-    Ok(Reply::new(reply, Bytes::from_owner(room).slice(..packed)))
+    let rows = Bytes::from_owner(room).slice(..packed);
+    Reply::new(reply, rows, &instances.budget)
 }

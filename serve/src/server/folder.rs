@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use http_body_util::BodyExt;
 use hyper::StatusCode;
@@ -44,12 +45,12 @@ impl Folder {
 
     /// Where `path` leads, if that is inside the folder and not hidden.
     async fn resolve(&self, path: &Path) -> Result<PathBuf, Refusal> {
-        let real = fs::canonicalize(path).await?;
-        match real.strip_prefix(&self.0) {
-            Ok(inside) if !inside.iter().any(is_hidden) => Ok(real),
-            // The same as for no file, so that nothing is learnt of what is outside.
-            _ => Err(Refusal::not_found()),
-        }
+        let is_shown = |real: &PathBuf| {
+            (real.strip_prefix(&self.0)).is_ok_and(|inside| !inside.iter().any(is_hidden))
+        };
+        // Every refusal is the same as for no file, so that nothing is learnt of what is outside.
+        let real = fs::canonicalize(path).await.ok().filter(is_shown);
+        real.ok_or_else(Refusal::not_found)
     }
 
     /// The entry `name` of `folder`. Case matters only where it tells two apart, since many old
@@ -76,14 +77,16 @@ impl Folder {
             real = self.find(&real, name).await?;
         }
         if !fs::metadata(&real).await?.is_dir() {
-            return file(&real, request).await;
+            return file(&real, OsStr::from_bytes(&decoded).as_ref(), request).await;
         }
         if !wanted.ends_with('/') {
             return add_slash(&request);
         }
         for name in INDEXES {
-            if let Ok(index) = self.find(&real, name.as_ref()).await {
-                return file(&index, request).await;
+            if let Ok(index) = self.find(&real, name.as_ref()).await
+                && fs::metadata(&index).await?.is_file()
+            {
+                return file(&index, name.as_ref(), request).await;
             }
         }
         self.list(&real).await
@@ -121,12 +124,14 @@ fn add_slash(request: &Request) -> Outcome {
     Ok(response)
 }
 
-async fn file(path: &Path, request: Request) -> Outcome {
+/// `name` is what it was asked for by, which for a link is not the end of `path`.
+async fn file(path: &Path, name: &Path, request: Request) -> Outcome {
+    let metadata = fs::metadata(path).await?;
     // Opening a pipe would never return.
-    if !fs::metadata(path).await?.is_file() {
+    if !metadata.is_file() {
         return Err(Refusal::not_found());
     }
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
     let extension = extension.to_str().unwrap_or_default();
     let purpose = header(&request, "sec-fetch-dest").unwrap_or("document");
     // What a module imports has its worker's purpose, and another mode.
@@ -151,11 +156,16 @@ async fn file(path: &Path, request: Request) -> Outcome {
         _ => {}
     }
 
+    let media_type = match extension {
+        "cl" => "text/plain",
+        _ => (mime_guess::from_ext(extension).first_raw()).unwrap_or("application/octet-stream"),
+    };
+    // `ServeFile` panics on such a date.
+    if metadata.modified()? < UNIX_EPOCH {
+        return Ok(content(media_type, fs::read(path).await?));
+    }
     let response = ServeFile::new(path).try_call(request).await?;
     let mut response = response.map(BodyExt::boxed_unsync);
-    let headers = response.headers_mut();
-    if extension == "cl" {
-        headers.insert(CONTENT_TYPE, HeaderValue::from_static("text/plain"));
-    }
+    (response.headers_mut()).insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
     Ok(response)
 }

@@ -1,6 +1,8 @@
 //! The WebCL instances of the pages that are open, each in a confined process.
 
 use std::collections::HashMap;
+use std::io;
+use std::net::{Shutdown, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -36,6 +38,8 @@ struct Entry {
     instance: Arc<Instance>,
     /// Until the page claims it.
     news: Option<News>,
+    /// The page's socket for news, once it has one.
+    socket: Option<TcpStream>,
     /// Keeps the news open after a loss, so that the page stays until it has heard the reason.
     _sender: news::Sender,
     _place: OwnedSemaphorePermit,
@@ -63,6 +67,16 @@ pub struct Instances {
 pub struct Lease {
     instances: Arc<Instances>,
     name: String,
+}
+
+impl Lease {
+    /// Has the socket end with the instance, so that no notices wait on for a page that does not read.
+    pub fn end_with(&self, socket: TcpStream) -> io::Result<()> {
+        let mut entries = lock(&self.instances.entries);
+        let entry = entries.get_mut(&self.name).ok_or(io::ErrorKind::NotFound)?;
+        entry.socket = Some(socket);
+        Ok(())
+    }
 }
 
 impl Drop for Lease {
@@ -120,6 +134,7 @@ impl Instances {
                 unanswered: Unanswered::new(),
             }),
             news: Some(news),
+            socket: None,
             _sender: sender,
             _place: place,
         };
@@ -132,7 +147,9 @@ impl Instances {
     fn listener(self: &Arc<Self>, name: String, sender: news::Sender) -> impl Fn(Notice) + use<> {
         let this = Arc::clone(self);
         move |notice: Notice| {
-            if !sender.offer(encode(&notice)) {
+            if !sender.offer(encode(&notice)) && this.get(&name).is_some() {
+                let most = news::BACKLOG >> 20;
+                eprintln!("webcl-serve: a page that left {most} MiB of notices unread is cut off");
                 this.close(&name);
             }
         }
@@ -170,6 +187,8 @@ impl Instances {
         let entry = lock(&self.entries).remove(name);
         if let Some(entry) = entry {
             entry.instance.host.close();
+            // This fails only if it has ended already.
+            let _ = entry.socket.map(|socket| socket.shutdown(Shutdown::Both));
         }
     }
 }

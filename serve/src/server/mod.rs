@@ -32,8 +32,8 @@ use hyper::{Method, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
-use webcl_host::Host;
 use webcl_host::protocol::ROOT;
+use webcl_host::{Confinement, Host, Isolation};
 use webcl_shim::DeviceType;
 
 use self::api::Api;
@@ -117,9 +117,12 @@ async fn listen(port: u16) -> io::Result<(TcpListener, u16)> {
 /// Does what every page will do first, so that a failure is told here. Returns whether there is a GPU.
 fn try_driver(args: &Args) -> Result<bool, String> {
     let isolation = args.isolation().time_limit(Duration::from_secs(60));
-    let host = Host::start(args.options(), &isolation, drop).map_err(|failure| {
-        let advice = "on a system without seccomp or Landlock, --allow-unconfined does without";
-        format!("{}; {advice}", failure.message)
+    let start = |isolation: &Isolation| Host::start(args.options(), isolation, drop);
+    let host = start(&isolation).map_err(|failure| {
+        match start(&isolation.clone().confinement(Confinement::IfPossible)) {
+            Ok(_) => format!("{}; --allow-unconfined does without", failure.message),
+            Err(_) => failure.message,
+        }
     })?;
     let context = |kind: DeviceType| host.create_context_of_type(ROOT, kind.into());
     context(DeviceType::Default).map_err(|failure| failure.message)?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 /// The bytes of notices that may wait for one page.
-const BACKLOG: usize = 128 << 20;
+pub const BACKLOG: usize = 128 << 20;
 
 /// A notice, and its share of the backlog.
 type Queued = (String, OwnedSemaphorePermit);

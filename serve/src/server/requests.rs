@@ -68,13 +68,20 @@ pub async fn call(instances: Arc<Instances>, instance: &Instance, request: Reque
     })?;
 
     let as_text = parameter(&request, "text") == "1";
+    // The call must be for the instance whose place it takes.
+    let name = parameter(&request, "instance").to_owned();
     let mut call = Arrival::new(&instances, length as usize);
     let mut body = request.into_body();
     while let Some(frame) = body.frame().await {
         let frame = frame.map_err(|why| Refusal::new(StatusCode::BAD_REQUEST, why.to_string()))?;
         call.push(&frame.into_data().unwrap_or_default());
     }
-    let running = spawn_blocking(move || (to_response(call.answer(&instances), as_text), place));
+    let running = spawn_blocking(move || {
+        (
+            to_response(call.answer(&instances, Some(&name)), as_text),
+            place,
+        )
+    });
     Ok(instance.unanswered.wait_for(running).await)
 }
 

@@ -33,7 +33,8 @@ impl From<std::io::Error> for Refusal {
     fn from(cause: std::io::Error) -> Self {
         match cause.kind() {
             std::io::ErrorKind::PermissionDenied => Self::forbidden(cause.to_string()),
-            _ => Self::not_found(),
+            std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory => Self::not_found(),
+            _ => Self::new(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string()),
         }
     }
 }

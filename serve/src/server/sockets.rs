@@ -1,7 +1,7 @@
 //! WebSockets. Each has a thread, so that a call passes between no threads on its way.
 
 use std::io::{self, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::TcpStream;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -77,6 +77,7 @@ impl Write for Listening {
 }
 
 pub fn send_news(socket: Socket, (mut news, lease): (News, Lease)) -> Result<()> {
+    lease.end_with(socket.get_ref().try_clone()?)?;
     let stream = Listening(socket.get_ref().try_clone()?);
     let mut listening = WebSocket::from_raw_socket(stream, Role::Server, Some(config()));
     let socket = Arc::new(Mutex::new(socket));
@@ -88,13 +89,12 @@ pub fn send_news(socket: Socket, (mut news, lease): (News, Lease)) -> Result<()>
                 let _ = lock(&speaking).send(Message::Pong(bytes));
             }
         }
-        let _ = listening.get_ref().0.shutdown(Shutdown::Both);
         drop(lease);
     })?;
     while let Some(notice) = news.next() {
         lock(&socket).send(Message::text(notice))?;
     }
-    lock(&socket).close(None)
+    Ok(())
 }
 
 /// A call is one binary message, or else its length as text, and then its pieces.
@@ -120,7 +120,7 @@ fn next_call(socket: &mut Socket, instances: &Instances) -> Result<Arrival> {
 
 pub fn answer_calls(mut socket: Socket, instances: &Instances) -> Result<()> {
     loop {
-        let reply = next_call(&mut socket, instances)?.answer(instances);
+        let reply = next_call(&mut socket, instances)?.answer(instances, None);
         for piece in reply.into_pieces() {
             socket.write(Message::Binary(piece))?;
         }

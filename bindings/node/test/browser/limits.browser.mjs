@@ -47,6 +47,7 @@ describe("the server", { ...inTime, concurrency: true }, () => {
       [frame({ instance, request: { set_options: [] } }), /malformed/],
       [Buffer.from(Uint32Array.of((64 << 20) + 1).buffer), /over the limit/],
       [frame({ instance: token, request }), /"lost":true/],
+      [frame({ instance: (await open()).instance, request }), /"lost":true/],
       [frame({ instance, request, element: "U8", room: (256 << 20) + 1 }), /at most 256 MiB/],
       [frame({ instance, request }), ANSWERED],
     ]) assert.match(await call(instance, body), reply);
@@ -77,6 +78,25 @@ describe("the server", { ...inTime, concurrency: true }, () => {
     assert.match(await call(instance, frame({ instance, request, element: "U8", room: 1 << 20 })), ANSWERED);
     sockets[0].destroy();
     for (const body of long) while (!ANSWERED.test(await call(instance, body))) await setTimeout(10);
+  });
+
+  test("counts the text of calls and of replies", async (t) => {
+    const { upgrade, call, open } = await client(t);
+    const { instance } = await open();
+    const send = (request) => call(instance, frame({ instance, request }));
+    const make = async (request) => Number(/"Ok":(\d+)/.exec(await send(request))[1]);
+    const create = { create_program: [await make({ create_context_of_type: [0, 1] }), " ".repeat(2 << 20)] };
+    const source = { info: [await make(create), 0x1164] };
+    const hold = async (mebibytes) => {
+      const { socket } = await upgrade("calls");
+      socket.write(message("text", String(mebibytes << 20)));
+      await ping(socket);
+    };
+    for (const mebibytes of [256, 256, 256, 246]) await hold(mebibytes);
+    assert.match(await send(create), /at most 1024 MiB at once/);
+    assert.ok((await send(source)).length > 2 << 20);
+    await hold(9);
+    assert.match(await send(source), /at most 1024 MiB at once/);
   });
 
   test("keeps no connection for a call that is slow", async (t) => {

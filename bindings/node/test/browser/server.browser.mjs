@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { text as readAll } from "node:stream/consumers";
@@ -31,6 +31,17 @@ test("a folder", inTime, async (t) => {
     assert.equal(await text("/in", { headers: { range: "bytes=2-4" } }), "234");
     assert.match(await text("/list/"), /<li><a href="%3Cb%3E%26%2Etxt">&lt;b>&amp;.txt<\/a>/);
     assert.deepEqual((await text("/")).match(/(?<=">)[^<]+/g), ["Käse 1.cl", "demo", "in", "leak", "list", "pipe"]);
+  });
+
+  await t.test("may have old dates, links to pages, and a folder named as an index", async () => {
+    writeFileSync(join(root, "demo/old.css"), "p {}");
+    utimesSync(join(root, "demo/old.css"), new Date(-1e6), new Date(-1e6));
+    const { headers, text: old } = await ask(url, "/demo/old.css");
+    assert.deepEqual([headers["content-type"], old], ["text/css", "p {}"]);
+    symlinkSync("old.css", join(root, "demo/link.html"));
+    assert.match(await text("/demo/link.html"), /^<script/);
+    mkdirSync(join(root, "list/index.html"));
+    assert.match(await text("/list/"), /<li>/);
   });
 
   await t.test("has nothing outside it, hidden, or not a file", async () => {
