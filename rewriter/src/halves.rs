@@ -6,8 +6,8 @@
 //! once would. [`HalfStep`] has the operations for which that is not enough.
 
 use crate::ir::{
-    BinaryOp, Block, ExprId, ExprKind, HalfStep, ImageFunction, ImageOpKind, Module, OperationKind,
-    Pure, RegId, Rounding, Scalar, Stmt, Support, TwoResults, Ty, walk,
+    BinaryOp, Block, ExprId, ExprKind, HalfStep, ImageFunction, ImageOpKind, Module, Pure, RegId,
+    Rounding, Scalar, Stmt, Support, TwoResults, Ty, walk,
 };
 
 pub(crate) fn emulate(module: &mut Module) {
@@ -23,15 +23,7 @@ pub(crate) fn emulate(module: &mut Module) {
 fn statement(m: &mut Module, mut stmt: Stmt, block: &mut Block) {
     let mut after = Block::new();
     match &mut stmt {
-        // Those of `vload_half` and `vstore_half` stay, since every driver has them.
-        Stmt::Unguarded(it)
-            if !matches!(
-                it.operation.kind,
-                OperationKind::LoadHalves(_) | OperationKind::StoreHalves(..)
-            ) =>
-        {
-            it.operation.ty = it.operation.ty.half_as(Scalar::UShort)
-        }
+        Stmt::Unguarded(it) => it.operation.ty = it.operation.ty.half_as(Scalar::UShort),
         &mut Stmt::TwoResults {
             function: TwoResults::fract,
             ref args,
@@ -47,11 +39,20 @@ fn statement(m: &mut Module, mut stmt: Stmt, block: &mut Block) {
             return block.extend([(result, rest), (out, floor)].map(assign));
         }
         Stmt::TwoResults {
-            args, result, out, ..
-        } => {
+            function,
+            args,
+            result,
+            out,
+        } if m.regs[*result].ty.is_half() => {
             args.iter_mut().for_each(|arg| *arg = widened(m, *arg));
             receive(m, result, &mut after);
             receive(m, out, &mut after);
+            if *function == TwoResults::lgamma_r {
+                let target = std::mem::replace(out, m.temp(m.regs[*out].ty));
+                args[0] = m.spill(block, args[0]);
+                let sign = step(m, Scalar::Int, HalfStep::GammaSign, args);
+                after.push(Stmt::Assign(target, sign));
+            }
         }
         Stmt::Image(op) => match (op.function, &mut op.kind) {
             (ImageFunction::read_imageh, ImageOpKind::Read { result, .. }) => {
@@ -195,6 +196,7 @@ fn arithmetic(m: &mut Module, id: ExprId) -> ExprId {
     let value = match with_operands(m, id, widened) {
         ExprKind::Binary(BinaryOp::Div, a, b) => step(m, Scalar::Float, HalfStep::Divide, &[a, b]),
         ExprKind::Call(Pure::sqrt, args) => step(m, Scalar::Float, HalfStep::Sqrt, &args),
+        ExprKind::Call(Pure::sign, args) => step(m, Scalar::Float, HalfStep::Sign, &args),
         ExprKind::Call(Pure::fma, args) => step(m, Scalar::Float, HalfStep::Fma, &args),
         // This takes the least normal half to the least normal `float`.
         ExprKind::Call(Pure::isnormal, args) => {

@@ -250,6 +250,9 @@ pub(crate) enum Support {
     Hide,
     /// A zero that compilers cannot see through, made from any `ulong` that they do not know.
     OpaqueZero,
+    /// `vload_half` and `vstore_half`, from and to a value of `ushort`s.
+    FromHalves,
+    ToHalves(Option<Rounding>),
     Half(HalfStep),
 }
 
@@ -260,6 +263,10 @@ pub(crate) enum HalfStep {
     Widen,
     Narrow(Rounding),
     NextAfter,
+    /// NVIDIA's `sign` drops that of a zero.
+    Sign,
+    /// The sign that `lgamma_r` stores. NVIDIA's stores 0 for most.
+    GammaSign,
     // These give a `float` that narrows, in the default mode at least, as the exact result would.
     /// From `double`. What is inexact gets an odd last bit, so it never looks like a tie.
     RoundToOdd,

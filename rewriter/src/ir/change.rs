@@ -133,8 +133,8 @@ impl Stmt {
 impl OperationKind {
     pub fn operands_mut(&mut self) -> smallvec::SmallVec<[&mut ExprId; 4]> {
         match self {
-            Self::Load(_) | Self::LoadHalves(_) => Default::default(),
-            Self::Store(value) | Self::StoreHalves(value, _) => smallvec::smallvec![value],
+            Self::Load(_) => Default::default(),
+            Self::Store(value) => smallvec::smallvec![value],
             Self::StoreLanes(lanes) => lanes.iter_mut().map(|lane| &mut lane.1).collect(),
             Self::Atomic(_, _, operands) => operands.iter_mut().collect(),
         }
@@ -142,10 +142,8 @@ impl OperationKind {
 
     fn result_mut(&mut self) -> Option<&mut RegId> {
         match self {
-            Self::Load(result) | Self::LoadHalves(result) | Self::Atomic(_, result, _) => {
-                Some(result)
-            }
-            Self::Store(_) | Self::StoreLanes(_) | Self::StoreHalves(..) => None,
+            Self::Load(result) | Self::Atomic(_, result, _) => Some(result),
+            Self::Store(_) | Self::StoreLanes(_) => None,
         }
     }
 }

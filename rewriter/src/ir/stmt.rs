@@ -2,7 +2,7 @@
 
 use super::{
     Atomic, CheckId, ExprId, Fence, FunctionId, ImageFunction, ImageKind, Lanes, ObjectId,
-    Operands, Pointer, RegId, Rounding, RowId, SiteId, Space, Span, TwoResults, Ty,
+    Operands, Pointer, RegId, RowId, SiteId, Space, Span, TwoResults, Ty,
 };
 
 pub(crate) type Block = Vec<Stmt>;
@@ -169,10 +169,10 @@ pub(crate) struct Case {
 pub(crate) struct Operation {
     pub kind: OperationKind,
     pub space: Space,
-    /// The type of the memory; for a built-in, what its pointer points to.
+    /// The type of the memory.
     pub ty: Ty,
     /// The bytes that must be inside the object. Less than the size of `ty` only for a 3-vector
-    /// without its padding, and more only for a built-in.
+    /// without its padding.
     pub width: u64,
     pub align: u64,
     pub volatile: bool,
@@ -184,9 +184,6 @@ pub(crate) enum OperationKind {
     Store(ExprId),
     /// Stores each scalar to its lane, and touches no other.
     StoreLanes(Vec<(u8, ExprId)>),
-    /// `vload_half` or `vstore_half`, with as many lanes as the value has.
-    LoadHalves(RegId),
-    StoreHalves(ExprId, Option<Rounding>),
     /// With its result, and its operands after the address.
     Atomic(Atomic, RegId, Operands),
 }
@@ -195,12 +192,8 @@ impl Operation {
     /// The register that gets a value, or zero if the access is stray.
     pub fn result(&self) -> Option<RegId> {
         match self.kind {
-            OperationKind::Load(result)
-            | OperationKind::LoadHalves(result)
-            | OperationKind::Atomic(_, result, _) => Some(result),
-            OperationKind::Store(_)
-            | OperationKind::StoreLanes(_)
-            | OperationKind::StoreHalves(..) => None,
+            OperationKind::Load(result) | OperationKind::Atomic(_, result, _) => Some(result),
+            OperationKind::Store(_) | OperationKind::StoreLanes(_) => None,
         }
     }
 
@@ -213,18 +206,13 @@ impl Operation {
     }
 
     pub fn writes(&self) -> bool {
-        !matches!(
-            self.kind,
-            OperationKind::Load(_) | OperationKind::LoadHalves(_)
-        )
+        !matches!(self.kind, OperationKind::Load(_))
     }
 
     pub fn operands(&self) -> Operands {
         match &self.kind {
-            OperationKind::Load(_) | OperationKind::LoadHalves(_) => Operands::new(),
-            OperationKind::Store(value) | OperationKind::StoreHalves(value, _) => {
-                Operands::from_slice(&[*value])
-            }
+            OperationKind::Load(_) => Operands::new(),
+            OperationKind::Store(value) => Operands::from_slice(&[*value]),
             OperationKind::StoreLanes(lanes) => lanes.iter().map(|lane| lane.1).collect(),
             OperationKind::Atomic(_, _, operands) => operands.clone(),
         }

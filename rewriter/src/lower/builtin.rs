@@ -8,7 +8,7 @@ use super::{Lowerer, Result, Value, malformed};
 use crate::ir::{
     Atomic, BinaryOp, Builtin, ExprId, ExprKind, Fences, ImageFunction, ImageKind, ImageOp,
     ImageOpKind, Operands, Operation, OperationKind, Pure, Query, Scalar, Site, SiteKind, Span,
-    Stmt, Transfer, TwoResults, Ty, image_extents,
+    Stmt, Support, Transfer, TwoResults, Ty, image_extents,
 };
 
 impl Lowerer<'_> {
@@ -269,23 +269,19 @@ impl Lowerer<'_> {
             element.size() * u64::from(step),
         );
 
-        let result = self.module.temp(vector);
-        let (kind, ty) = if transfer.half {
+        // A driver's library gets no address of halves: PoCL takes a vector of them to be aligned.
+        let (mut ty, mut data) = (vector, data);
+        if transfer.half {
             memory.pointer.packed = false;
-            let kind = match data {
-                Some(data) => OperationKind::StoreHalves(data, transfer.rounding),
-                None => OperationKind::LoadHalves(result),
-            };
-            (kind, Ty::Num(Scalar::Half, 1))
-        } else {
-            let kind = match data {
-                Some(data) if lanes == 3 => {
-                    OperationKind::StoreLanes(self.split(data, &[0, 1, 2], 3))
-                }
-                Some(data) => OperationKind::Store(data),
-                None => OperationKind::Load(result),
-            };
-            (kind, vector)
+            ty = Ty::Num(Scalar::UShort, lanes);
+            let to_halves = Support::ToHalves(transfer.rounding);
+            data = data.map(|data| self.module.support(ty, to_halves, &[data]));
+        }
+        let result = self.module.temp(ty);
+        let kind = match data {
+            Some(data) if lanes == 3 => OperationKind::StoreLanes(self.split(data, &[0, 1, 2], 3)),
+            Some(data) => OperationKind::Store(data),
+            None => OperationKind::Load(result),
         };
         let operation = Operation {
             ty,
@@ -293,11 +289,14 @@ impl Lowerer<'_> {
             ..self.operation(kind, memory, element)
         };
         self.request(operation, memory, span);
-        Ok(if data.is_some() {
-            Value::Void
-        } else {
-            Value::Plain(self.module.reg(result))
-        })
+        if data.is_some() {
+            return Ok(Value::Void);
+        }
+        let loaded = self.module.reg(result);
+        Ok(Value::Plain(match transfer.half {
+            true => self.module.support(vector, Support::FromHalves, &[loaded]),
+            false => loaded,
+        }))
     }
 
     fn image(

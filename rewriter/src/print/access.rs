@@ -1,11 +1,10 @@
 //! Accesses to memory and images, under their guards.
 
 use super::expr::Level;
-use super::types::{lane_suffix, qualifier};
+use super::types::qualifier;
 use super::{Printer, put};
 use crate::ir::{
     Access, Atomic, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, SiteId, Ty,
-    rounding_suffix,
 };
 
 /// Prints one call or assignment.
@@ -126,28 +125,6 @@ impl<'m> Printer<'m> {
                     self.expr(value);
                 }
             }
-            // `half` can be pointed to without its extension.
-            OperationKind::LoadHalves(result) => {
-                put!(
-                    self.out,
-                    "vload_half{}(0, ",
-                    lane_suffix(self.module.regs[*result].ty.lanes())
-                );
-                self.address(access, "half", 0);
-                self.push(")");
-            }
-            OperationKind::StoreHalves(value, rounding) => {
-                let lanes = lane_suffix(self.module.ty(*value).lanes());
-                put!(
-                    self.out,
-                    "vstore_half{lanes}{}(",
-                    rounding_suffix(*rounding)
-                );
-                self.expr(*value);
-                self.push(", 0, ");
-                self.address(access, "half", 0);
-                self.push(")");
-            }
             OperationKind::Atomic(function, _, operands) => {
                 let mut name = function.name().to_owned();
                 if ty.size() == 8 {
@@ -194,11 +171,7 @@ impl<'m> Printer<'m> {
     }
 
     fn pointer_cast(&mut self, access: &Access, pointee: &str) {
-        let is_transfer = matches!(
-            access.operation.kind,
-            OperationKind::LoadHalves(_) | OperationKind::StoreHalves(..)
-        );
-        let volatile = if access.operation.volatile && !is_transfer {
+        let volatile = if access.operation.volatile {
             "volatile "
         } else {
             ""

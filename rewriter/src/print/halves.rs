@@ -1,10 +1,11 @@
-//! The functions that emulated halves are made of.
+//! The functions that convert halves, and that emulated ones are made of.
 //!
 //! They use no subnormal `float`s, which a device may flush. `#` stands for the number of lanes, so
 //! that one text serves scalars and vectors.
 
 use super::Printer;
-use crate::ir::{HalfStep, Rounding, Scalar, rounding_suffix};
+use super::types::lane_suffix;
+use crate::ir::{HalfStep, Rounding, Scalar, Ty, rounding_suffix};
 
 const WIDEN: &str = "float# NAME(ushort# h) {
     uint# size = convert_uint#(h) & 0x7fffu;
@@ -25,12 +26,11 @@ const NARROW: &str = "ushort# NAME(float# x) {
 
 /// Where the hardware converts. It drops the sign of a NaN.
 const LOAD: &str = "float# NAME(ushort# h) {
-    return as_float#(as_uint#(vload_half#(0, (half *)&h)) | (convert_uint#(h) & 0x8000u) << 16);
+    return as_float#(as_uint#(_wcl_load_half#(h)) | (convert_uint#(h) & 0x8000u) << 16);
 }";
 
 const STORE: &str = "ushort# NAME(float# x) {
-    ushort# h = (ushort#)(0);
-    vstore_half#_rte(x, 0, (half *)&h);
+    ushort# h = _wcl_store_half_float#_rte(x);
     return convert_ushort#(x != x ? (as_uint#(x) >> 16 & 0x8000u) | 0x7e00u : convert_uint#(h));
 }";
 
@@ -79,7 +79,38 @@ const NEXT_AFTER: &str = "ushort# NAME(ushort# a, ushort# b) {
     return convert_ushort#(x == y ? to : (x < y) | (x > y) ? moved : (uint#)(0x7e00u));
 }";
 
+const SIGN: &str = "float# NAME(float# x) {
+    return x == 0.0f ? x : sign(x);
+}";
+
+/// It alternates between the poles, where it is 0.
+const GAMMA_SIGN: &str = "int# NAME(float# x) {
+    float# negative = (x < 0.0f) & (x >= -65504.0f) ? x : (float#)(0.0f);
+    int# whole = convert_int#(negative);
+    return x > 0.0f ? (int#)(1) : convert_float#(whole) == negative ? (int#)(0) : (whole & 1) * 2 - 1;
+}";
+
 impl Printer<'_> {
+    /// `vload_half` on a private copy, which is aligned for the whole vector. `half` can be pointed to
+    /// without its extension.
+    pub(super) fn load_half(&mut self, to: Ty) -> String {
+        let (t, n) = (self.type_name(to), lane_suffix(to.lanes()));
+        self.support.add(format!("_wcl_load_half{n}"), |name| {
+            format!("{t} {name}(ushort{n} x) {{ ushort{n} h[1] = {{x}}; return vload_half{n}(0, (half *)h); }}")
+        })
+    }
+
+    pub(super) fn store_half(&mut self, from: Ty, rounding: Option<Rounding>) -> String {
+        let (f, n, mode) = (
+            self.type_name(from),
+            lane_suffix(from.lanes()),
+            rounding_suffix(rounding),
+        );
+        self.support.add(format!("_wcl_store_half_{f}{mode}"), |name| {
+            format!("ushort{n} {name}({f} x) {{ ushort{n} h[1] = {{(ushort{n})(0)}}; vstore_half{n}{mode}(x, 0, (half *)h); return ((ushort{n} *)h)[0]; }}")
+        })
+    }
+
     pub(super) fn half_step(&mut self, step: HalfStep, lanes: u8) -> String {
         let away = |sign| format!("(got != wanted) & (as_int#(x) {sign} 0) ? inner + 1u : inner");
         let settle = |parameters, estimate, factor| {
@@ -87,9 +118,14 @@ impl Printer<'_> {
                 .replace("ESTIMATE", estimate)
                 .replace("FACTOR", factor)
         };
+        let floats = Ty::Num(Scalar::Float, lanes);
         let (name, text) = match step {
-            HalfStep::Widen if self.module.loads_halves => ("widen", LOAD.into()),
+            HalfStep::Widen if self.module.loads_halves => {
+                self.load_half(floats);
+                ("widen", LOAD.into())
+            }
             HalfStep::Narrow(Rounding::NearestEven) if self.module.loads_halves => {
+                self.store_half(floats, Some(Rounding::NearestEven));
                 ("narrow", STORE.into())
             }
             HalfStep::Widen => ("widen", WIDEN.into()),
@@ -112,6 +148,8 @@ impl Printer<'_> {
             HalfStep::Sqrt => ("sqrt", settle("float# a", "sqrt(a)", "as_float#(size)")),
             HalfStep::Fma => ("fma", FMA.into()),
             HalfStep::Fract => ("fract", FRACT.into()),
+            HalfStep::Sign => ("sign", SIGN.into()),
+            HalfStep::GammaSign => ("gamma_sign", GAMMA_SIGN.into()),
             HalfStep::NextAfter => {
                 self.half_step(HalfStep::Widen, lanes);
                 ("next", NEXT_AFTER.into())
@@ -121,7 +159,7 @@ impl Printer<'_> {
             HalfStep::Narrow(rounding) => rounding_suffix(Some(rounding)),
             _ => "",
         };
-        let lanes = super::types::lane_suffix(lanes);
+        let lanes = lane_suffix(lanes);
         let name = format!("_wcl_half_{name}{lanes}{suffix}");
         self.support
             .add(name, |name| text.replace('#', &lanes).replace("NAME", name))

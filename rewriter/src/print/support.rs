@@ -85,6 +85,8 @@ impl Printer<'_> {
             ir::Support::LimitCoordinates => self.limit_coordinates(),
             ir::Support::Hide => self.hide(to),
             ir::Support::OpaqueZero => self.opaque_zero(),
+            ir::Support::FromHalves => self.load_half(to),
+            ir::Support::ToHalves(rounding) => self.store_half(from, rounding),
             ir::Support::Half(step) => self.half_step(step, to.lanes()),
         }
     }

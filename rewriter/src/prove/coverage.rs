@@ -103,12 +103,7 @@ impl Analysis<'_> {
                     spans: Vec::new(),
                 });
             }
-            (
-                OperationKind::Store(_)
-                | OperationKind::StoreLanes(_)
-                | OperationKind::StoreHalves(..),
-                ..,
-            ) => {}
+            (OperationKind::Store(_) | OperationKind::StoreLanes(_), ..) => {}
             _ => {
                 for (candidate, check) in self.coverage.checks.clone() {
                     if object.is_none_or(|object| object == candidate) && self.is_open(check) {

@@ -154,7 +154,7 @@ impl Machine<'_> {
         let offset = call.args[call.args.len() - 2].integer(Scalar::Long);
         self.memory.conduct.undefined |= offset.is_none_or(|offset| offset < 0);
         access.pointer = access.pointer.map(|pointer| {
-            let moved = pointer.moved(offset, access.size);
+            let moved = pointer.packed().moved(offset, access.size);
             moved.moved(Some(0), element.size())
         });
         if storing {

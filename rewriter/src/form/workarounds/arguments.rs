@@ -5,9 +5,7 @@
 //! LLVM's poison, which deletes whatever depends on it, guards included. So arguments are xor-ed with
 //! a zero that the compiler cannot see through.
 
-use crate::ir::{
-    ExprId, ExprKind, Hazard, ImageOpKind, Module, OperationKind, Stmt, Support, walk,
-};
+use crate::ir::{ExprId, ExprKind, Hazard, ImageOpKind, Module, Stmt, Support, walk};
 
 pub(super) fn hide(module: &mut Module) {
     let zero = super::zero::placeholder(module);
@@ -31,6 +29,7 @@ pub(super) fn hide(module: &mut Module) {
             {
                 hide(module, &mut args[0])
             }
+            ExprKind::Support(Support::ToHalves(_), args) => hide(module, &mut args[0]),
             _ => continue,
         }
         module.exprs[id].kind = kind;
@@ -40,11 +39,6 @@ pub(super) fn hide(module: &mut Module) {
             Stmt::TwoResults { args, .. } => hide_all(m, args, &mut hide),
             Stmt::Image(op) => {
                 if let ImageOpKind::Write(value) = &mut op.kind {
-                    hide(m, value);
-                }
-            }
-            Stmt::Access(it) => {
-                if let OperationKind::StoreHalves(value, _) = &mut it.operation.kind {
                     hide(m, value);
                 }
             }

@@ -39,10 +39,7 @@ fn may_loop(m: &Module, block: &[Stmt]) -> bool {
     m.each_node_in(block, &mut |kind| calls_library |= is_library(kind));
     calls_library
         || walk::any(block, &|stmt| match stmt {
-            Stmt::Access(access) => !matches!(
-                access.operation.kind,
-                OperationKind::Load(_) | OperationKind::Store(_) | OperationKind::StoreLanes(_)
-            ),
+            Stmt::Access(access) => matches!(access.operation.kind, OperationKind::Atomic(..)),
             Stmt::Loop(_) | Stmt::Items(_) | Stmt::ClearLocal(_) => true,
             Stmt::Image(_) | Stmt::Print(_) | Stmt::TwoResults { .. } => true,
             _ => false,
@@ -62,6 +59,7 @@ fn is_library(kind: &ExprKind) -> bool {
         | ExprKind::Support(Support::ToInteger { saturate, rounding }, _) => {
             saturate || rounding.is_some()
         }
+        ExprKind::Support(Support::FromHalves | Support::ToHalves(_), _) => true,
         _ => false,
     }
 }
