@@ -1,6 +1,38 @@
 //! Properties of the emitted text that drivers depend on.
 
+use webcl_rewriter::{Arg, Launch, Options, compile};
 use webcl_validator::Source;
+
+/// What PoCL gets for one group of 8 by 8.
+fn group_loops(body: &str) -> String {
+    let text = format!(
+        "kernel void k(global int *o) {{ local int t[64];
+            int x = get_local_id(0), y = get_local_id(1), i = 8 * y + x; {body} }}"
+    );
+    let (source, pocl) = (Source::new("k.cl", text), "pocl".parse().unwrap());
+    let options = Options::new().driver(pocl).one_item_per_group(true);
+    let compiled = compile(&source, &Default::default(), &options, Default::default());
+    let rewritten = compiled.rewritten.unwrap();
+    let launch = Launch::new(&[Arg::Memory(256)], [8, 8, 1]).local_size(Some([8, 8, 1]));
+    rewritten.variant_source(&rewritten.select(0, &launch).unwrap())
+}
+
+#[test]
+fn a_store_loses_its_branch_only_if_its_place_was_just_loaded() {
+    let branches = |body| group_loops(body).contains(" < item_x_) {");
+    assert!(!branches("int v = t[i]; if (v < x) t[i] = x;"));
+    assert!(branches("int v = t[i]; if (v < x) t[y] = x;"));
+    assert!(branches("int v = o[i]; if (v < x) o[i] = x;"));
+    assert!(branches("int j = o[i], v = t[j]; if (v < x) t[j] = x;"));
+}
+
+#[test]
+fn only_a_plain_copy_of_a_column_is_kept_from_the_vectoriser() {
+    let is_scalar = |body| group_loops(body).contains("vectorize(disable)");
+    assert!(is_scalar("o[i] = t[8 * x + y];"));
+    assert!(!is_scalar("o[i] = t[i];"));
+    assert!(!is_scalar("o[i] = t[8 * x + y] * x + 1;"));
+}
 
 #[test]
 fn nested_chains_stay_within_the_nesting_that_drivers_take() {

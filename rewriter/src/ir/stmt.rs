@@ -98,6 +98,8 @@ pub(crate) struct Items {
     /// A nest of loops, outermost first.
     pub counters: Vec<Counter>,
     pub body: Block,
+    /// The driver is asked not to vectorise it.
+    pub stays_scalar: bool,
 }
 
 /// An `int` that the loop declares, and that nothing in it assigns.

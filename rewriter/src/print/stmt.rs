@@ -211,6 +211,9 @@ impl Printer<'_> {
 
     fn items(&mut self, it: &Items) {
         for counter in &it.counters {
+            if it.stays_scalar && it.counters.last() == Some(counter) {
+                self.line("#pragma clang loop vectorize(disable)");
+            }
             self.line("for (int ");
             self.reg(counter.reg);
             self.push(" = ");

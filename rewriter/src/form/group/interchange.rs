@@ -55,8 +55,6 @@ impl Strides {
             Stmt::Items(it) => walk::any(&it.body, &|stmt| matches!(stmt, Stmt::Loop(_))),
             Stmt::Access(access) => {
                 let operation = &access.operation;
-                let is_scattered =
-                    || self.of(m, access.index, varying, &mut { FUEL }) == Stride::Other;
                 operation.space == Space::Private
                     || operation.volatile
                     || !matches!(operation.ty, Ty::Num(_, 1))
@@ -64,7 +62,8 @@ impl Strides {
                         operation.kind,
                         OperationKind::Load(_) | OperationKind::Store(_)
                     )
-                    || (operation.space != Space::Local && is_scattered())
+                    || (operation.space != Space::Local
+                        && self.is_scattered(m, access.index, varying))
             }
             Stmt::Assign(reg, _) => m.regs[*reg].ty.lanes() > 1,
             Stmt::Call(_)
@@ -75,6 +74,11 @@ impl Strides {
             _ => false,
         };
         short_length(m, it).is_some() || walk::any(alone, &hinders)
+    }
+
+    /// Whether neighbouring work-items may have values that are not neighbours.
+    pub fn is_scattered(&self, m: &Module, index: ExprId, varying: &FxHashSet<RegId>) -> bool {
+        self.of(m, index, varying, &mut { FUEL }) == Stride::Other
     }
 
     fn of(&self, m: &Module, id: ExprId, varying: &FxHashSet<RegId>, fuel: &mut usize) -> Stride {

@@ -18,6 +18,7 @@ mod ids;
 mod inline;
 mod interchange;
 mod narrow;
+mod overwrite;
 mod recompute;
 mod regions;
 mod storage;
@@ -32,6 +33,7 @@ use crate::ir::{Clearing, GroupLoops, KernelParam, Module, Space, Stmt, Ty};
 use crate::refusal::Result;
 use crate::size::Allowance;
 use ids::Ids;
+use interchange::Strides;
 use waiting::Waiting;
 
 pub(super) fn run(module: &mut Module, form: Form<'_>) -> Result<()> {
@@ -103,7 +105,11 @@ fn kernel(
         false => (Space::Local, form.driver.spare_local_bytes()),
     };
     let rows = storage::run(m, &mut body, &ids, &varying, space, allowance, kernel.span)?;
-    tune::run(m, &mut body, &ids);
+    overwrite::run(m, &mut body);
+    let strides = Strides::new(&body, &ids, &single);
+    tune::run(m, &mut body, &ids, &|m, index| {
+        strides.is_scattered(m, index, &varying)
+    });
     let bytes: u64 = rows.iter().map(|&row| m.rows[row].element.size()).sum();
     let capacity = room
         .checked_div(bytes)

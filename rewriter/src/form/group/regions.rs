@@ -147,7 +147,11 @@ impl Builder<'_> {
         self.hoist(&mut rest, &mut Writes::default(), out);
         let mut body = self.recipes.needed_by(self.m, &rest);
         body.append(&mut rest);
-        out.push(Stmt::Items(Box::new(Items { counters, body })));
+        out.push(Stmt::Items(Box::new(Items {
+            counters,
+            body,
+            stays_scalar: false,
+        })));
     }
 
     pub fn is_uniform(&self, id: crate::ir::ExprId) -> bool {

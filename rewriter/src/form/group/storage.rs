@@ -270,6 +270,7 @@ impl Storage<'_> {
         let body: Block = rows.map(zero).collect();
         (!body.is_empty()).then(|| {
             Stmt::Items(Box::new(Items {
+                stays_scalar: false,
                 counters: ids.loops(),
                 body,
             }))

@@ -1,7 +1,10 @@
 //! Shapes that the driver's vectoriser does better with. None changes what is computed.
 
 use super::ids::Ids;
-use crate::ir::{BinaryOp, Block, ExprKind, Items, LogicalOp, Loop, Module, Stmt, Ty, walk};
+use crate::ir::{
+    BinaryOp, Block, Counter, ExprId, ExprKind, Items, LogicalOp, Loop, Module, OperationKind,
+    Space, Stmt, Ty, walk,
+};
 
 /// A loop of up to this many rounds is short: compilers unroll it, if they know its length.
 const SHORT: i128 = 32;
@@ -9,11 +12,16 @@ const SHORT: i128 = 32;
 const MAX_UNROLLED: usize = 128;
 const MAX_COPIED: usize = 32;
 
-pub(super) fn run(m: &mut Module, body: &mut Block, ids: &Ids) {
+type IndexTest<'a> = &'a dyn Fn(&Module, ExprId) -> bool;
+
+pub(super) fn run(m: &mut Module, body: &mut Block, ids: &Ids, is_scattered: IndexTest<'_>) {
     walk::replace_each(body, &mut |stmt, block| match stmt {
         Stmt::Items(mut it) => {
             unroll(m, &mut it.body);
-            block.push(with_copy_for_whole_groups(m, it, ids));
+            let whole = ids.whole_group(m);
+            it.stays_scalar =
+                whole.len() > 1 && is_short(m, &whole) && transposes(m, &it.body, is_scattered);
+            block.push(with_copy_for_whole_groups(m, it, whole));
         }
         other => block.push(other),
     });
@@ -50,10 +58,32 @@ fn unroll(m: &Module, block: &mut Block) {
     }
 }
 
+/// Whether the innermost loop is.
+fn is_short(m: &Module, counters: &[Counter]) -> bool {
+    let width = counters.last().and_then(|inner| m.constant(inner.range[1]));
+    width.is_some_and(|width| width <= SHORT)
+}
+
+/// Whether a region only copies one value, to or from a column of a tile. With AVX-512, compilers
+/// gather the column, which takes longer than plain moves where no arithmetic repays it.
+fn transposes(m: &Module, region: &[Stmt], is_scattered: IndexTest<'_>) -> bool {
+    let mut accesses = Vec::new();
+    for stmt in region {
+        match stmt {
+            Stmt::Access(it) => accesses.push(it),
+            Stmt::Assign(..) => {}
+            _ => return false,
+        }
+    }
+    matches!(accesses[..], [load, store]
+        if matches!(store.operation.kind, OperationKind::Store(value) if m.is_atom(value))
+            && !load.operation.writes())
+        && (accesses.iter())
+            .any(|it| it.operation.space == Space::Local && is_scattered(m, it.index))
+}
+
 /// Only groups at a ragged edge are narrowed. The others get short loops of a known length.
-fn with_copy_for_whole_groups(m: &mut Module, it: Box<Items>, ids: &Ids) -> Stmt {
-    let whole = ids.whole_group(m);
-    let width = whole.last().and_then(|inner| m.constant(inner.range[1]));
+fn with_copy_for_whole_groups(m: &mut Module, it: Box<Items>, whole: Vec<Counter>) -> Stmt {
     let mut is_whole = m.int(Ty::INT, 1);
     for (own, whole) in it.counters.iter().zip(&whole) {
         for (own, whole) in own.range.into_iter().zip(whole.range) {
@@ -66,7 +96,7 @@ fn with_copy_for_whole_groups(m: &mut Module, it: Box<Items>, ids: &Ids) -> Stmt
         }
     }
     if m.constant(is_whole).is_some()
-        || width.is_none_or(|width| width > SHORT)
+        || !is_short(m, &whole)
         || !is_straight(&it.body)
         || walk::count(&it.body) > MAX_COPIED
     {
@@ -74,7 +104,7 @@ fn with_copy_for_whole_groups(m: &mut Module, it: Box<Items>, ids: &Ids) -> Stmt
     }
     let copy = Items {
         counters: whole,
-        body: it.body.clone(),
+        ..Items::clone(&it)
     };
     Stmt::branch(
         is_whole,
