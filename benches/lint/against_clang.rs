@@ -22,7 +22,7 @@ const ROWS: [&str; 6] = [
     "lint with `-Wall`, in process",
 ];
 
-pub fn run(folder: &Path) -> Result<(), String> {
+pub fn run(folder: &Path, other: Option<&str>) -> Result<(), String> {
     let paths = programs(folder)?;
     // Before libclang makes this process large.
     memory(&paths)?;
@@ -80,6 +80,21 @@ pub fn run(folder: &Path) -> Result<(), String> {
         let (all, median) = (total(theirs) / total(ours), ratios[ratios.len() / 2]);
         println!("| {name} | {all:.1} | {median:.1} | {:.1} |", ratios[0]);
     }
+    other.map_or(Ok(()), |other| against(other, &accepted))
+}
+
+/// The command's time over another build's, such as the last release's, with one process for all.
+fn against(other: &str, paths: &[&PathBuf]) -> Result<(), String> {
+    let time = |command| match process(Command::new(command).args(paths))? {
+        usage if usage.status == Some(0) => Ok(usage.seconds),
+        _ => Err(format!("{command} does not accept all the programs")),
+    };
+    let mut ratios = (0..101)
+        .map(|_| Ok(time(COMMAND)? / time(other)?))
+        .collect::<Result<Vec<f64>, String>>()?;
+    ratios.sort_by(f64::total_cmp);
+    let [low, median, high] = [25, 50, 75].map(|rank| ratios[rank]);
+    println!("\nTime over that of {other}: {median:.3}, with quartiles {low:.3} and {high:.3}.");
     Ok(())
 }
 

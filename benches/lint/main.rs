@@ -1,8 +1,8 @@
 //! How fast the linter is, in CPU time and as ratios within one run. See `docs/linter-speed.md`.
 //!
 //! ```text
-//! cargo bench --bench lint -- [FOLDER]           against clang, on the programs in a folder
-//! cargo bench --bench lint -- --hostile [WORD]   on programs that grow until they meet a limit
+//! cargo bench --bench lint -- [FOLDER [COMMAND]]   against clang, and another `webcl-validate`
+//! cargo bench --bench lint -- --hostile [WORD]     on programs that grow until they meet a limit
 //! ```
 
 mod against_clang;
@@ -15,7 +15,6 @@ mod scaling;
 #[path = "../../tests/programs/shapes.rs"]
 mod shapes;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 const COMMAND: &str = env!("CARGO_BIN_EXE_webcl-validate");
@@ -29,9 +28,13 @@ fn main() -> ExitCode {
     let result = match arguments[..] {
         ["--hostile"] => hostile::run(""),
         ["--hostile", word] => hostile::run(word),
-        [] => compare(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/accept").into()),
-        [folder] if !folder.starts_with('-') => compare(folder.into()),
-        _ => Err("usage: lint [FOLDER] | lint --hostile [WORD]".to_owned()),
+        [] => compare(
+            concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/accept"),
+            None,
+        ),
+        [folder] if !folder.starts_with('-') => compare(folder, None),
+        [folder, other] if !folder.starts_with('-') => compare(folder, Some(other)),
+        _ => Err("usage: lint [FOLDER [COMMAND]] | lint --hostile [WORD]".to_owned()),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -42,8 +45,8 @@ fn main() -> ExitCode {
     }
 }
 
-fn compare(folder: PathBuf) -> Result<(), String> {
+fn compare(folder: &str, other: Option<&str>) -> Result<(), String> {
     // First, while this process is too small to count in the memory of those that it starts.
     scaling::run()?;
-    against_clang::run(&folder)
+    against_clang::run(folder.as_ref(), other)
 }
