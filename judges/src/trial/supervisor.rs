@@ -179,8 +179,8 @@ impl Supervisor {
             pocl if is_pocl(pocl) => has_barrier(source) || has_run_time_dimension,
             intel if intel.starts_with("Intel") => has_barrier(source),
             nvidia if nvidia.starts_with("NVIDIA") => {
-                let has_padding = |line: &str| line.contains("3)(") && line.contains("= {");
-                source.lines().any(has_padding)
+                let mut initialisers = source.lines().filter(|line| line.contains("= {"));
+                initialisers.any(|line| line.contains("3)(") || line.contains("event_t"))
             }
             _ => false,
         }
