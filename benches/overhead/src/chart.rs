@@ -120,7 +120,7 @@ fn panel(parts: &mut Vec<String>, run: &Run, rows: &[Row<'_>], left: f64) {
     for tick in [
         0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0,
     ] {
-        let crowded = most / least > 8.0 && (tick == 0.75 || tick == 1.25);
+        let crowded = most / least > 8.0 && [0.75, 1.25, 1.5, 3.0].contains(&tick);
         if (least..=most).contains(&tick) && !crowded {
             let colour = if tick == 1.0 { "#222" } else { "#e4e6e9" };
             parts.push(rect(x(tick) - 0.5, TOP, 1.0, bottom - TOP, colour));

@@ -65,7 +65,7 @@ function cases(isolate) {
   const afresh = (salt) =>
     Number(execFileSync(process.execPath, [fileURLToPath(import.meta.url), "--start", String(isolate), String(salt)]));
   return {
-    "a long kernel": () => milliseconds(() => launch(20_000)),
+    "a long kernel": () => milliseconds(() => launch(400_000)),
     "a call: getInfo": () => each(() => buffer.getInfo(WebCL.MEM_SIZE)),
     "three calls: set, launch, read": () => each(() => launch(1)),
     "write 64 MiB": transfer("enqueueWriteBuffer", true),
