@@ -2,11 +2,13 @@
 
 import { GPU } from "../src/gpu";
 import { runOn } from "../src/gpu/device/device";
+import { drawOn } from "../src/gpu/pictures";
 import { download, findKernel, type LoadKernelOptions } from "../src/load-kernel";
 import { defineGlobals } from "../src/webcl/globals";
 import { openWebCL } from "../src/webcl/root";
 import { connect } from "./backend";
 import { addHtmlMethods } from "./html/methods";
+import { page } from "./page";
 import { startRelay } from "./relay";
 
 const INSTALLED = Symbol.for("webcl.installed");
@@ -25,6 +27,7 @@ if (!(INSTALLED in globalThis)) {
   Object.defineProperty(globalThis, INSTALLED, { value: true });
   startRelay();
   addHtmlMethods();
+  drawOn(page);
   runOn(openWebCL(connect, {}));
   defineGlobals(globalThis, openWebCL(connect, {}), { GPU, loadKernel });
 }

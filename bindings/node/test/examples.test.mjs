@@ -23,6 +23,16 @@ function readPng(file) {
   return { width: chunks.IHDR.readUInt32BE(0), height: chunks.IHDR.readUInt32BE(4), rows: inflateSync(chunks.IDAT) };
 }
 
+test("a picture from a kernel in JavaScript", (t) => {
+  const file = join(temporaryFolder(t), "rings.png");
+  assert.match(node(["examples/gpu-picture.mjs", file]), /in mode "gpu"$/);
+  const { width, height, rows } = readPng(file);
+  const pixel = (x, y) => [...rows.subarray(y * (4 * width + 1) + 1 + 4 * x).subarray(0, 4)];
+  // Green grows to the right, and blue upwards.
+  assert.deepEqual([width, height, pixel(0, height - 1).slice(1), pixel(width - 1, 0).slice(1)], [512, 512, [0, 0, 255], [255, 255, 255]]);
+  assert.deepEqual(pixel(256, 255), [255, 128, 128, 255]);
+});
+
 for (const [precision, flags] of [["doubles", []], ["floats", ["--float"]]]) {
   test(`the Mandelbrot set, in ${precision}`, (t) => {
     const file = join(temporaryFolder(t), "set.png");

@@ -21,9 +21,17 @@ export type Nested<Row> = Row | Nested<Row>[];
 /** `[width, height, depth]`, of which the last two are optional, or the same by axis. */
 export type Size = ArrayLike<number> | { readonly x: number; readonly y?: number; readonly z?: number };
 
+/** @internal Bytes are the channels of pixels, and stand for numbers from 0 to 1. */
+export type GridData = FloatArray | Uint8ClampedArray;
+
+/** @internal */
+export function toNumbers(data: GridData): FloatArray {
+  return data instanceof Uint8ClampedArray ? new Float32Array(data).map((byte) => byte / 255) : data;
+}
+
 /** @internal Numbers in row-major order. `shape` is outermost first, the reverse of a `Size`. */
 export interface Grid {
-  readonly data: FloatArray;
+  readonly data: GridData;
   readonly shape: readonly number[];
 }
 
@@ -71,6 +79,16 @@ export function nest<Row extends TypedArray | readonly number[]>(data: Row, shap
     return Array.from({ length: shape[depth] }, (_, index) => rows(start + index * stride, depth + 1));
   };
   return rows(0, 0);
+}
+
+/**
+ * @internal The `Size` of a flat array to a kernel that applies `subscripts` in a row. As in GPU.js, the
+ * first of too few runs on through the dimensions that are left out, and the first of too many must be zero.
+ */
+export function indexedBy(size: readonly number[], subscripts: number): readonly number[] {
+  if (![1, 2, 3].includes(subscripts)) return size;
+  const inner = Array.from({ length: subscripts - 1 }, (_, axis) => size[axis] ?? 1);
+  return [...inner, product(size) / product(inner)];
 }
 
 /** A flat array that kernels index as if it had rows. It is sent to the device without repacking. */

@@ -39,6 +39,9 @@ export class TranslationError extends Error {
 /** @internal There is no device that suits the call. Every mode falls back on this. */
 export class DeviceUnavailable extends Error {}
 
+/** @internal There may well be a device, but this package cannot reach it. That is never passed over in silence. */
+export class BrokenInstallation extends DeviceUnavailable {}
+
 /** @internal A value as an error message shows it. */
 export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 40));

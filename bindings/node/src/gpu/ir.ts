@@ -49,7 +49,8 @@ export type Operator =
   // These give a boolean, whatever their operands are.
   | "not" | "and" | "or";
 
-export type Axis = 0 | 1 | 2;
+export const AXES = [0, 1, 2] as const;
+export type Axis = (typeof AXES)[number];
 
 export type ExpressionBody =
   | { readonly kind: "constant"; readonly value: number | boolean | undefined }
@@ -79,7 +80,7 @@ export interface Assign {
   readonly value: Expression;
 }
 
-/** Makes a local array. `values` is row-major and reads no array; if it is empty, all is zero. */
+/** Makes a local array. `values` are numbers or rows, in row-major order; if there are none, all is zero. */
 export interface Allocate {
   readonly kind: "allocate";
   readonly target: Variable;
@@ -93,7 +94,18 @@ export interface Store {
   readonly kind: "store";
   readonly array: Expression;
   readonly index: Expression;
+  /** A number or a row. */
   readonly value: Expression;
+  /** The row is made for this store, and nothing else refers to it. */
+  readonly isNewRow?: boolean;
+}
+
+/** Sets the work-item's element of an output: 0 is the kernel's own, and the rest are those of a kernel map. */
+export interface Output {
+  readonly kind: "output";
+  readonly output: number;
+  /** Zero if there is none. */
+  readonly value: Expression | undefined;
 }
 
 export interface If {
@@ -116,12 +128,13 @@ export type Statement =
   | Assign
   | Allocate
   | Store
+  | Output
   | If
   | Loop
   | { readonly kind: "block"; readonly label: Label; readonly body: readonly Statement[] }
   | { readonly kind: "break"; readonly label: Label }
-  // Ends the work-item. With no value, its result is zero.
-  | { readonly kind: "result"; readonly value: Expression | undefined };
+  // Ends the work-item.
+  | { readonly kind: "return" };
 
 /** A value that comes from the host. */
 export type InputSlot =
@@ -132,5 +145,8 @@ export interface Program {
   readonly body: readonly Statement[];
   readonly inputs: readonly InputSlot[];
   readonly variableCount: number;
+  readonly outputCount: number;
+  /** Output 0 is of pixels. */
+  readonly graphical: boolean;
   readonly at: Origin;
 }

@@ -3,11 +3,10 @@
 import { parse } from "acorn";
 import { analyze, type Scope, type Variable as Declared } from "eslint-scope";
 import type * as ES from "estree";
+import { aliased, type Callable } from "./alias";
 import { TranslationError } from "./errors";
 
 export type { Declared };
-
-type Callable = (...args: never[]) => unknown;
 
 /** What goes around the text to make it an expression: first as a function, then as a method. */
 const WRAPPERS = [
@@ -76,6 +75,13 @@ export class ParsedFunction {
     );
   }
 
+  /** Whether the function uses a parameter, and never gives it a value or asks whether it has one. */
+  requires(param: ES.Identifier): boolean {
+    const uses = this.declared(param)?.references ?? [];
+    const tested = new Set(testedIn(this.node));
+    return uses.length > 0 && uses.every((use) => !use.isWrite() && !tested.has(use.identifier));
+  }
+
   error(node: ES.Node, message: string): TranslationError {
     const [start, end] = (node.range ?? [this.offset, this.offset]).map((at) => at - this.offset);
     return new TranslationError(message, { name: this.name, text: this.text, start, end });
@@ -92,6 +98,20 @@ function soleFunction({ body }: ES.Program): ES.Function | undefined {
   return isFunction(node) ? node : undefined;
 }
 
+function isNothing(node: ES.Node): boolean {
+  if (node.type === "UnaryExpression") return node.operator === "void";
+  return node.type === "Identifier" ? node.name === "undefined" : node.type === "Literal" && node.value === null;
+}
+
+/** The operands that are asked whether they are `undefined`. */
+function* testedIn(tree: object): Generator<object> {
+  const node = tree as ES.Node;
+  if (node.type === "LogicalExpression" && node.operator !== "&&") yield node.left;
+  if (node.type === "UnaryExpression" && node.operator === "typeof") yield node.argument;
+  if (node.type === "BinaryExpression" && [node.left, node.right].some(isNothing)) yield* [node.left, node.right];
+  for (const child of Object.values(tree) as unknown[]) if (typeof child === "object" && child) yield* testedIn(child);
+}
+
 export function isFunction(node: ES.Node): node is ES.Function {
   return (
     node.type === "FunctionExpression" || node.type === "ArrowFunctionExpression" || node.type === "FunctionDeclaration"
@@ -104,6 +124,9 @@ export function keyName(key: ES.Node, computed: boolean): string | undefined {
   return key.type === "Literal" && typeof key.value === "string" ? key.value : undefined;
 }
 
+/** `pixel.r` is `pixel[0]`, and so on. */
+export const CHANNELS = ["r", "g", "b", "a"];
+
 /** One of the user's functions. Only `original` can see the variables around its definition. */
 export interface UserFunction {
   readonly original: Callable | undefined;
@@ -112,6 +135,8 @@ export interface UserFunction {
 
 export function userFunction(name: string, source: Callable | string): UserFunction {
   if (typeof source === "function") {
+    const target = aliased.get(source);
+    if (target) return userFunction(name, target);
     const text = Function.prototype.toString.call(source);
     return { original: source, parsed: ParsedFunction.from(name, text) };
   }
@@ -125,6 +150,9 @@ export interface KernelSource {
   readonly kernel: UserFunction;
   readonly functions: ReadonlyMap<string, UserFunction>;
   readonly constantNames: ReadonlySet<string>;
+  /** The names of the functions of a kernel map, in the order of their outputs. */
+  readonly mapped: readonly string[];
+  readonly graphical: boolean;
 }
 
 /**

@@ -3,6 +3,11 @@
 import type { Size } from "./arrays";
 import { describe } from "./errors";
 import { type UserFunction, userFunction } from "./parse";
+import type { Canvas } from "./pictures";
+
+/** A value whose shape follows from a kernel's text and settings, which types cannot tell. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type Untyped = any;
 
 /** `"dev"` is `"cpu"`, and the names of GPU.js's own back ends are `"gpu"`. */
 export type Mode = "auto" | "gpu" | "cpu" | "dev" | "webgl" | "webgl2" | "headlessgl";
@@ -21,12 +26,17 @@ export interface FunctionSettings {
   returnType?: string;
 }
 
-export type AddedFunction = FunctionSource | (FunctionSettings & { source: FunctionSource });
+export type AddedFunction =
+  FunctionSource | (FunctionSettings & { source: FunctionSource; settings?: FunctionSettings });
 
 export interface GPUSettings {
   /** With `"gpu"`, a kernel that cannot be translated throws instead of falling back. */
   mode?: Mode | null;
   functions?: readonly AddedFunction[];
+  /** What `graphical` kernels draw on. In a page there is one by default. */
+  canvas?: Canvas | null;
+  /** GPU.js's WebGL context. Only its canvas is used. */
+  context?: { readonly canvas?: unknown } | null;
 }
 
 export interface KernelSettings {
@@ -42,6 +52,10 @@ export interface KernelSettings {
   pipeline?: boolean;
   /** The first API's name for `pipeline`. */
   outputToTexture?: boolean;
+  /** Make a picture with `this.color`, instead of returning numbers. */
+  graphical?: boolean;
+  /** Overrides the `GPU`'s. */
+  canvas?: Canvas | null;
   precision?: KernelPrecision;
   /** Print each new OpenCL program, and the reason for a fallback. */
   debug?: boolean;
@@ -55,6 +69,30 @@ export interface Call {
   readonly constants: ReadonlyMap<string, unknown>;
   readonly output: readonly number[];
   readonly precision: "single" | "double";
+  /** Get ready to run, and do not. */
+  readonly isDry: boolean;
+}
+
+/** Settings that would change what a kernel means, and so must not be ignored. */
+const UNSUPPORTED = ["wraparound", "nativeFunctions", "injectedNative", "subKernels", "asyncMode"];
+
+/** @internal */
+export function refuseUnsupported(settings: object): void {
+  for (const [name, value] of Object.entries(settings) as [string, unknown][]) {
+    if (!UNSUPPORTED.includes(name) || !value || (typeof value === "object" && Object.keys(value).length === 0))
+      continue;
+    const advice = /native/i.test(name)
+      ? ": GLSL cannot run here, so give the function in JavaScript to addFunction"
+      : "";
+    throw new Error(`the setting \`${name}\` is not supported${advice}`);
+  }
+}
+
+/** @internal */
+export function refuseNativeFunction(name: string): never {
+  throw new Error(
+    `the native function ${describe(name)} is GLSL, which cannot run here: give it in JavaScript to addFunction`,
+  );
 }
 
 const MODES = new Map<string, "auto" | "gpu" | "cpu">([
@@ -95,11 +133,12 @@ export function toFunction(source: unknown, name: string, what: string): UserFun
 }
 
 /** @internal `settings` may also be the first API's list of parameter types. */
-export function toAddedFunction(added: AddedFunction, settings?: unknown): [string, UserFunction] {
-  if (typeof added === "object" && added !== null) return toAddedFunction(added.source, added);
+export function toAddedFunction(added: AddedFunction, settings?: unknown, otherwise = ""): [string, UserFunction] {
+  if (typeof added === "object" && added !== null)
+    return toAddedFunction(added.source, { ...added.settings, ...added }, otherwise);
   const given = (settings as FunctionSettings | null | undefined)?.name;
   const own = typeof added === "string" ? /^\s*function\s+([^\s(]+)/.exec(added)?.[1] : added?.name;
-  const name = given ?? own ?? "";
+  const name = given ?? (own || otherwise);
   const source = toFunction(added, name, "an added function");
   if (typeof name !== "string" || name === "") {
     throw new TypeError('an added function needs a name: its own, or one in addFunction(fn, { name: "..." })');

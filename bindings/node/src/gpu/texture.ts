@@ -1,11 +1,16 @@
-import { type FloatArray, type Grid, nest, type Nested } from "./arrays";
+import { type FloatArray, type Grid, type GridData, nest, type Nested, toNumbers } from "./arrays";
+import type { Untyped } from "./settings";
 
 /** @internal Where a kernel's result is kept. */
 export interface Result {
   /** Outermost first, with the length of returned arrays last. */
   readonly shape: readonly number[];
   /** Gives an array that the caller may keep and change. */
-  read(): FloatArray;
+  read(): GridData;
+  copy(): Result;
+  clear(): void;
+  /** Lets the result go when `owner` is collected. */
+  keepFor(owner: object): void;
   release(): void;
 }
 
@@ -16,7 +21,28 @@ export interface Lifetime {
 
 /** @internal */
 export function hostResult({ data, shape }: Grid): Result {
-  return { shape, read: () => data.slice(), release: () => undefined };
+  return {
+    shape,
+    read: () => data.slice(),
+    copy: () => hostResult({ data: data.slice(), shape }),
+    clear: () => void data.fill(0),
+    keepFor: () => undefined,
+    release: () => undefined,
+  };
+}
+
+/** @internal A texture or a picture as an argument, in the shape that the kernel sees. */
+export class Shaped {
+  constructor(
+    readonly result: Result,
+    readonly shape = result.shape,
+    /** Those of a picture, which JavaScript can still read. */
+    readonly members?: object,
+  ) {}
+
+  toArray(): Nested<FloatArray> {
+    return nest(toNumbers(this.result.read()), this.shape);
+  }
 }
 
 /** The result of a `pipeline` kernel, kept where it was computed. Any kernel takes it as an array. */
@@ -31,6 +57,7 @@ export class Texture {
     this.#result = result;
     this.#lifetime = lifetime;
     this.output = output;
+    result.keepFor(this);
   }
 
   /** The first API's name for `output`. */
@@ -46,15 +73,18 @@ export class Texture {
   }
 
   /** What the kernel would have returned without `pipeline`. */
-  toArray(): Nested<FloatArray> {
-    const result = this.result();
-    return nest(result.read(), result.shape);
+  toArray<Rows = Untyped>(): Rows {
+    return new Shaped(this.result()).toArray() as Rows;
   }
 
   /** A texture with the same values that outlives this one's `delete`. */
   clone(): Texture {
-    const result = this.result();
-    return new Texture(hostResult({ data: result.read(), shape: result.shape }), this.output, this.#lifetime);
+    return new Texture(this.result().copy(), this.output, this.#lifetime);
+  }
+
+  /** Sets every element to zero. */
+  clear(): void {
+    this.result().clear();
   }
 
   /** Frees the memory now rather than when it is collected. A second call does nothing. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { GPU, input, Texture, webcl } from "webcl";
+import { alias, GPU, input, Texture, utils, webcl, WebCLCommandQueue } from "webcl";
 import { device, host, plain } from "./support.mjs";
 
 function double(values) {
@@ -120,6 +120,38 @@ for (const [mode, gpu] of [
       assert.equal(sum.mode, mode);
     });
 
+    test("a texture is cleared apart from its clone", () => {
+      const texture = gpu.createKernel(double).setDimensions([2]).setOutputToTexture(true).setConstantTypes({})([1, 2]);
+      const copy = texture.clone();
+      texture.clear();
+      const read = gpu.createKernel(double, { output: [2] });
+      assert.deepEqual(plain([texture.toArray(), read(texture), read(copy)]), [[0, 0], [0, 0], [4, 8]]);
+    });
+
+    test("build gets a kernel ready, and does not run it", () => {
+      const endless = gpu.createKernel("function (n) { while (n > 0); return 1; }", { output: [1] });
+      assert.equal(endless.built, false);
+      endless.build(1);
+      assert.deepEqual([endless.built, endless.openclSource !== null, endless(0)[0]], [true, mode === "gpu", 1]);
+    });
+
+    test("setFunctions replaces an instance's functions, and alias names them", async () => {
+      const own = new GPU({ mode, functions: [function old() {}] });
+      const kernel = own.createKernel("function () { return twice(4); }", { output: [1] });
+      const twice = alias("twice", (x) => 2 * x);
+      assert.deepEqual([twice.name, twice(3), own.setFunctions([twice]), kernel()[0]], ["twice", 6, own, 8]);
+      assert.throws(own.createKernel("function () { return old(); }"), /old/);
+      await own.destroy();
+    });
+
+    test("a parameter that is tested or given a value may be left out", () => {
+      for (const body of ["if (b === void 0) b = 2; return a * b;", "return a * (b ?? 2);", "return b === undefined ? 2 * a : a * b;"]) {
+        const kernel = gpu.createKernel(`function (a, b) { ${body} }`, { output: [1] });
+        assert.deepEqual([kernel(3)[0], kernel(3, 5)[0], kernel.mode], [6, 15, mode]);
+        assert.throws(() => kernel(), /`a`, is missing/);
+      }
+    });
+
     test("destroy ends kernels and textures", async () => {
       const own = new GPU({ mode });
       const [kept, dropped] = [0, 1].map(() => own.createKernel(double, { output: [2], pipeline: true }));
@@ -154,6 +186,45 @@ test("kernels and the program's own webcl leave each other alone", () => {
   assert.deepEqual(kernel([0.5, 1]), Float64Array.of(1, 2));
 });
 
+test("GLSL is refused by name, wherever it is given", () => {
+  const native = { name: "divide", source: "float divide(float a, float b) { return a / b; }" };
+  for (const nativeFunctions of [[native], { divide: native }]) {
+    assert.throws(() => new GPU({ nativeFunctions }), /`nativeFunctions` is not supported: GLSL/);
+  }
+  assert.throws(() => host.createKernel(double, { nativeFunctions: [native] }), /`nativeFunctions`/);
+  for (const target of [host, host.createKernel(double)]) {
+    assert.throws(() => target.addNativeFunction(native.name, native.source), /"divide" is GLSL/);
+    assert.throws(() => target.setNativeFunctions([native]), /`nativeFunctions`/);
+    assert.equal(target.setNativeFunctions([]), target);
+  }
+  assert.throws(() => host.injectNative(native.source), /`injectedNative`/);
+});
+
+test("utils", () => {
+  const long = [[1, 2, 3], Float32Array.of(4, 5, 6)];
+  const flat = new Float32Array(6);
+  utils.flattenTo([long], flat);
+  assert.deepEqual(plain(utils.splitArray(flat, 2)), [[1, 2], [3, 4], [5, 6]]);
+  assert.deepEqual([...utils.getDimensions(long), ...utils.getDimensions(input(flat, [6]), true)], [3, 2, 6, 1, 1]);
+  assert.deepEqual([() => long, function () { return flat; }].map(utils.getMinifySafeName), ["long", "flat"]);
+  assert.throws(() => utils.getMinifySafeName(() => 1), /`\(\) => variable`/);
+  assert.deepEqual(utils.getArgumentNamesFromString("function f(a /* ) */, b = g(1, 2)) {}"), ["a", "b"]);
+  assert.equal(utils.getFunctionNameFromString(String(double)), "double");
+});
+
+test("forty sizes of output take one program, and one size of group", (t) => {
+  const launch = t.mock.method(WebCLCommandQueue.prototype, "enqueueNDRangeKernel");
+  const kernel = device.createKernel(double);
+  const sources = new Set();
+  for (let size = 50; size < 90; size++) {
+    const values = Float32Array.from({ length: size }, (_, x) => x);
+    assert.deepEqual(kernel.setOutput([size])(values), values.map((x) => 2 * x));
+    sources.add(kernel.openclSource);
+  }
+  assert.equal(sources.size, 1);
+  assert.deepEqual(new Set(launch.mock.calls.map((call) => String(call.arguments[4]))), new Set(["64"]));
+});
+
 test("bad settings get errors that name them", async () => {
   const make = (settings) => () => host.createKernel(double, settings);
   assert.throws(() => host.createKernel(), /the kernel must be a function, not undefined/);
@@ -167,7 +238,7 @@ test("bad settings get errors that name them", async () => {
   assert.throws(make({ output: [65536, 65536] }), /at most 2147483647 elements/);
   assert.throws(make({ precision: "half" }), /precision must be/);
   assert.throws(make({ constants: 3 }), /constants must be an object/);
-  assert.throws(make({ graphical: true }), /`graphical` is not supported/);
+  assert.throws(make({ wraparound: true }), /`wraparound` is not supported/);
   assert.throws(() => host.addFunction(() => 1), /needs a name/);
   assert.throws(() => input([1, 2, 3], [2, 2]), /3 elements cannot have the size 2 x 2/);
   await assert.rejects(new GPU().executeKernel(), /call createKernel first/);

@@ -1,6 +1,7 @@
 // GPU_SEEDS=first:count runs other seeds, or more of them.
 
 import { test } from "node:test";
+import { utils } from "webcl";
 import { generatedArguments, generateFunction } from "./generator.mjs";
 import { assertSame, device, host } from "./support.mjs";
 
@@ -18,13 +19,18 @@ for (let start = first; start < first + count; start += PER_KERNEL) {
     const args = generatedArguments(start, fractions);
     const params = Object.keys(args).join(", ");
     const calls = functions.map(({ name }, row) => `if (this.thread.y === ${row}) return ${name}(${params});`);
+    // One kernel in three paints the low bytes of its four numbers.
+    const graphical = (start / PER_KERNEL) % 3 === 2;
+    const paint = `const four = chosen(); this.color(${[0, 1, 2, 3].map((lane) => `(four[${lane}] & 255) / 255`)});`;
+    const source = `function (${params}) { const chosen = () => { ${calls.join("\n")} }; ${graphical ? paint : "return chosen();"} }`;
     const [actual, expected] = [device, host].map((gpu) => {
-      const settings = { output: [9, PER_KERNEL], functions, precision };
-      const kernel = gpu.createKernel(`function (${params}) { ${calls.join("\n")} }`, settings);
-      const rows = kernel(...Object.values(args));
+      const settings = { output: [9, PER_KERNEL], functions, precision, graphical };
+      const kernel = gpu.createKernelMap({ note: (value) => value }, source, settings);
+      const { result, note } = kernel(...Object.values(args));
       if (gpu === device && kernel.mode !== "gpu") throw new Error(kernel.fallbackReason);
+      const rows = result ?? utils.splitArray(kernel.getPixels(true), 9 * 4);
       kernel.destroy();
-      return rows;
+      return rows.map((values, row) => [values, note[row]]);
     });
     functions.forEach(({ name, source }, row) => assertSame(actual[row], expected[row], 0, `${source}\n${name}`));
   });

@@ -1,5 +1,7 @@
 // Seeded kernel functions that terminate, and use only operations that are exact in both modes.
 
+import { input } from "webcl";
+
 export function seededRandom(seed) {
   let state = Math.imul(seed, 0x9e3779b9);
   return () => {
@@ -24,10 +26,13 @@ export function generatedArguments(seed, fractions) {
     grid: list(3, () => list(4, () => integer(9))),
     n: 1 + Math.floor(random() * 6),
     m: fractions ? integer(20) / 4 : integer(100000),
+    flat: input(Int32Array.from(list(6, () => integer(99))), [3, 2]),
+    floats: Float32Array.from(list(4, () => integer(40000) / 4)),
+    image: { width: 3, height: 2, data: Uint8ClampedArray.from(list(24, () => 128 + integer(128))) },
   };
 }
 
-/** The text of a function of `generatedArguments` that returns four numbers. */
+/** The text of a function of `generatedArguments` that returns four numbers. It passes some to `note`. */
 export function generateFunction(seed, fractions) {
   const random = seededRandom(seed);
   const pick = (choices) => choices[Math.floor(random() * choices.length)];
@@ -73,7 +78,11 @@ export function generateFunction(seed, fractions) {
       () => `(${inner()} ${pick(["&&", "||", ","])} ${inner()})`,
       () => `(+${truth(scope, depth - 1)})`,
       () => `${pick(["line", "bytes", ...scope.arrays])}[${at()}]`,
-      () => `grid[${at()}][${at()}]`,
+      () => `${pick(["grid", "rows", "copies"])}[${at()}][${at()}]`,
+      () => `${pick(["flat", "best"])}[${at()}]`,
+      () => `Math.round(255 * image[${at()}][${at()}].${pick(["r", "g", "b", "a"])})`,
+      () => `Math.floor(floats[${at()}] * ${inner()} / 7 + 0.1)`,
+      () => `note(${inner()})`,
       () => `(${pick(scope.variables)} ${pick(["=", "+=", "-=", "*=", "|=", "%="])} ${inner()})`,
       () => `(${pick(scope.variables)}${pick(["++", "--"])})`,
       () => (scope.functions.length > 0 ? `${pick(scope.functions)}(${inner()}, ${pick(scope.arrays)})` : inner()),
@@ -123,6 +132,14 @@ export function generateFunction(seed, fractions) {
           () => pick(scope.arrays),
           () => `[${value()}, ${pick(scope.arrays)}[0], ${leaf(scope)}]`,
         )};`,
+      () =>
+        choose(
+          // The caller of `nested` may be holding a row.
+          () => (scope.functions.length > 0 ? `rows[${index(scope, 1)}] = [${value()}, rows[1][0]];` : ";"),
+          () => `rows[${index(scope, 1)}][${index(scope, 1)}] += ${value()};`,
+          () => `best = ${pick(["grid", "copies"])}[${index(scope, 1)}];`,
+          () => `copies = [${pick(["best", `[${value()}, 1, x, 3]`])}, copies[${index(scope, 1)}]];`,
+        ),
       () => `if (${variable} % 2 === 0) ${variable} = ${fractions ? `${variable} / 2` : `${variable} >> 1`};`,
       () =>
         `if (${truth(scope, 1)}) ${scope.loops.length > 0 ? `${pick(["break", "continue"])} ${pick(["", ...scope.loops])}` : scope.exit(scope)};`,
@@ -131,6 +148,7 @@ export function generateFunction(seed, fractions) {
     const arm = () => `${statement(scope, depth - 1)} ${pick(["break;", "break;", ""])}`;
     return choose(
       ...simple.slice(0, 4),
+      simple[5],
       () => `if (${truth(scope, 1)}) ${block(scope, depth - 1)} else ${block(scope, depth - 1)}`,
       () => `if (${truth(scope, 1)}) ${block(scope, depth - 1)}`,
       () =>
@@ -144,7 +162,7 @@ export function generateFunction(seed, fractions) {
     return `{\n${repeat(3, () => statement(scope, depth))}\n}`;
   }
 
-  const result = "return [a, b, c + p[1], d - q[0]]";
+  const result = "return [a, b + rows[1][0], c + p[1], d - q[0] + best[1]]";
   const outer = {
     variables: ["a", "b", "c", "d"],
     counters: ["x"],
@@ -160,10 +178,12 @@ export function generateFunction(seed, fractions) {
     exit: (scope) => `return ${number(scope, 1)}`,
   };
   const top = { ...outer, functions: ["nested"] };
-  return `function (line, bytes, grid, n, m) {
+  return `function (line, bytes, grid, n, m, flat, floats, image) {
     const x = this.thread.x;
     let a = x, b = x - 3, c = ${constant()}, d = m;
     let p = [x, 1, n], q = ${pick(["[2, x]", "new Array(4)", "new Int16Array(3)", "new Uint32Array([x, -1])"])};
+    const rows = [[x, 2], [n, -1]];
+    let best = [1, x, 2, n], copies = [best, grid[1]];
     function nested(u, w) { ${statement(nested, 1)} ${nested.exit(nested)}; }
     ${repeat(2, () => statement(top, 2))}
     ${statement(top, 2)}

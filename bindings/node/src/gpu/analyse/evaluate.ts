@@ -3,9 +3,21 @@
 import { type Expression, type Operation, refuse } from "../ir";
 import type { Facts, Signature } from "./facts";
 import { Narrower } from "./narrow";
-import { asSubscript, BOOLEAN, exactly, integer, join, NUMBER, type Scalar, TRUTH, UNDEFINED, ZERO } from "./numbers";
+import {
+  asSubscript,
+  BOOLEAN,
+  exactly,
+  FRACTION,
+  integer,
+  join,
+  NUMBER,
+  type Scalar,
+  TRUTH,
+  UNDEFINED,
+  ZERO,
+} from "./numbers";
 import { resultOf } from "./operators";
-import { joinStates, type State, type Value, type View } from "./values";
+import { joinStates, mayBeEmpty, type State, type Value, type View, viewOf } from "./values";
 
 /** The states in which a test is true and false. `undefined` stands for never. */
 export type Outcomes = [State | undefined, State | undefined];
@@ -43,16 +55,19 @@ export class Evaluator {
     const view = this.view(array, state);
     const position = this.scalar(index, state);
     if (position.types & BOOLEAN) refuse(index.at, "an index must be a number, and this may be a boolean");
-    return { ...view, indices: [...view.indices, asSubscript(position)] };
+    return { ...view, indices: [...view.indices, asSubscript(position)], rank: view.rank - 1 };
   }
 
-  /** The lengths that the array in `expression` can have, but for the zero of a stray row. */
-  lengths(expression: Expression): number[] {
-    const { arrays, indices } = this.facts.view(expression);
-    if (indices.length > 0 && arrays.some((array) => array.kind === "input" && array.ragged)) {
-      refuse(expression.at, "the rows of this array differ in length, which a device cannot see");
-    }
-    return arrays.map(({ shape }) => shape[indices.length]);
+  /** The shapes that the array in `expression` can have, to `levels` dimensions, but for that of a stray row. */
+  shapes(expression: Expression, levels: number): (readonly number[])[] {
+    const { arrays, rank } = this.facts.view(expression);
+    return arrays.map((array) => {
+      const start = array.shape.length - rank;
+      if (start + levels > 1 && array.kind === "input" && array.ragged) {
+        refuse(expression.at, "the rows of this array differ in length, which a device cannot see");
+      }
+      return array.shape.slice(start, start + levels);
+    });
   }
 
   private compute(expression: Expression, state: State): Value {
@@ -70,24 +85,25 @@ export class Evaluator {
       }
       case "input": {
         const input = this.signature.inputs[expression.index];
-        return input.kind === "input" ? { kind: "view", arrays: [input], indices: [], optional: false } : input;
+        return input.kind === "input" ? viewOf(input) : input;
       }
       case "thread":
         return integer(0, (this.signature.output[expression.axis] ?? 1) - 1);
       case "size":
         return exactly(this.signature.output[expression.axis] ?? 1);
       case "random":
-        return { ...integer(0, 1), whole: false };
+        return FRACTION;
       case "index": {
         const view = this.subscript(expression.array, expression.index, state);
-        if (view.indices.length < view.arrays[0].shape.length) return view;
+        if (view.rank > 0) return view;
         return view.arrays.map(({ element }) => element).reduce(join, ZERO);
       }
       case "length": {
-        const { arrays, indices, optional } = this.view(expression.array, state);
-        const lengths = this.lengths(expression.array);
-        const mayStray = arrays.some(({ shape }) => indices.some(({ lo, hi }, depth) => lo < 0 || hi >= shape[depth]));
-        return integer(optional || mayStray ? 0 : Math.min(...lengths), Math.max(...lengths));
+        const view = this.view(expression.array, state);
+        if (view.padded && view.indices.length > 0)
+          refuse(expression.at, "this row may be a stray one, which a device cannot see");
+        const lengths = this.shapes(expression.array, 1).flat();
+        return integer(mayBeEmpty(view) ? 0 : Math.min(...lengths), Math.max(...lengths));
       }
       case "operation":
         return this.operation(expression, state);

@@ -19,8 +19,8 @@ export class Facts {
   /** For each read of a variable, one of the definitions that reach it. */
   readonly sources = new Map<Expression, Definition>();
   readonly localArrays = new Map<Allocate, LocalArray>();
-  /** The length of the arrays that the kernel returns, or 0 for numbers. */
-  lanes: number | undefined;
+  /** For each output, the length of its arrays, or 0 for numbers. */
+  readonly lanes: (number | undefined)[] = [];
   private readonly parents = new Map<Definition, Definition>();
 
   value(node: Expression | Definition): Value {

@@ -64,6 +64,7 @@ export const ZERO = integer(0, 0);
 export const INT32 = integer(INT_MIN, INT_MAX);
 export const UINT32 = integer(0, 2 ** 32 - 1);
 export const TRUTH: Scalar = { ...integer(0, 1), types: BOOLEAN };
+export const FRACTION: Scalar = { ...integer(0, 1), whole: false };
 export const REAL: Scalar = { ...integer(-Infinity, Infinity), whole: false, nan: true, negativeZero: true };
 
 export function exactly(value: number | boolean | undefined): Scalar {

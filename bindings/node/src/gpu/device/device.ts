@@ -10,11 +10,15 @@ import {
   type WebCLProgram,
 } from "../../webcl";
 import { ENTRY_POINT } from "../emit";
-import { DeviceUnavailable } from "../errors";
+import { BrokenInstallation, DeviceUnavailable } from "../errors";
 import { Memory } from "./memory";
 import { Recent } from "./recent";
 
 const MAX_PROGRAMS = 64;
+/** A CPU's driver builds a kernel again for each shape of group, so there are few: this long, along one axis. */
+const GROUP_SIZE = 64;
+/** An axis shorter than this would be mostly padding. */
+const NARROW = 16;
 /** A pipeline waits this often, so that the driver's list of pending commands stays short. */
 const MAX_PENDING_LAUNCHES = 64;
 /** For a device that shares the host's memory, to which moving a result is only a copy. */
@@ -47,7 +51,8 @@ export function chooseDevice(): Choice | DeviceUnavailable {
       : new DeviceUnavailable("there is no OpenCL device");
   } catch (error) {
     if (!(error instanceof WebCLException)) throw error;
-    choice = new DeviceUnavailable(`there is no OpenCL device: ${error.message}`);
+    const Kind = error.name === "WEBCL_IMPLEMENTATION_FAILURE" ? BrokenInstallation : DeviceUnavailable;
+    choice = new Kind(`there is no OpenCL device: ${error.message}`);
   }
   return choice;
 }
@@ -61,10 +66,16 @@ function devicesOf(platform: { getDevices(): WebCLDevice[] }): WebCLDevice[] {
   }
 }
 
+export interface Launchable {
+  readonly kernel: WebCLKernel;
+  /** The most work-items in a group. */
+  readonly limit: number;
+}
+
 interface Built {
   readonly program: WebCLProgram;
   /** A failure is kept too, so that each call does not pay for it again. */
-  readonly kernel: WebCLKernel | WebCLException;
+  readonly outcome: Launchable | WebCLException;
   /** Tokens of the kernels that have run this program. */
   readonly users: Set<symbol>;
 }
@@ -75,8 +86,8 @@ export class Device {
   readonly queue: WebCLCommandQueue;
   private readonly context: WebCLContext;
   private pendingLaunches = 0;
-  private readonly programs = new Recent<Built>(MAX_PROGRAMS, ({ program, kernel }) => {
-    if (!(kernel instanceof WebCLException)) kernel.release();
+  private readonly programs = new Recent<Built>(MAX_PROGRAMS, ({ program, outcome }) => {
+    if (!(outcome instanceof WebCLException)) outcome.kernel.release();
     program.release();
   });
 
@@ -92,21 +103,26 @@ export class Device {
     this.memory = new Memory(this.context, this.queue, isShared ? Math.min(quarter, SHARED_MEMORY_BUDGET) : quarter);
   }
 
-  kernel(source: string, user: symbol): WebCLKernel {
-    const { kernel, users } = this.programs.get(source) ?? this.programs.set(source, this.build(source));
+  kernel(source: string, user: symbol): Launchable {
+    const { outcome, users } = this.programs.get(source) ?? this.programs.set(source, this.build(source));
     users.add(user);
-    if (kernel instanceof WebCLException) throw kernel;
-    return kernel;
+    if (outcome instanceof WebCLException) throw outcome;
+    return outcome;
   }
 
   private build(source: string): Built {
     const program = this.context.createProgram(source);
     try {
       program.build();
-      return { program, kernel: program.createKernel(ENTRY_POINT), users: new Set() };
+      const kernel = program.createKernel(ENTRY_POINT);
+      return {
+        program,
+        outcome: { kernel, limit: kernel.getWorkGroupInfo(null, WebCL.KERNEL_WORK_GROUP_SIZE) },
+        users: new Set(),
+      };
     } catch (error) {
       if (!(error instanceof WebCLException)) throw error;
-      return { program, kernel: error, users: new Set() };
+      return { program, outcome: error, users: new Set() };
     }
   }
 
@@ -115,8 +131,14 @@ export class Device {
     this.programs.deleteWhere(({ users }) => users.delete(user) && users.size === 0);
   }
 
-  launch(kernel: WebCLKernel, size: readonly number[]): void {
-    this.queue.enqueueNDRangeKernel(kernel, size.length, null, size);
+  launch({ kernel, limit }: Launchable, size: readonly number[]): void {
+    const along = Math.max(
+      size.findIndex((length) => length >= NARROW),
+      0,
+    );
+    const group = size.map((_, axis) => (axis === along ? Math.min(GROUP_SIZE, limit) : 1));
+    const padded = size.map((length, axis) => Math.ceil(length / group[axis]) * group[axis]);
+    this.queue.enqueueNDRangeKernel(kernel, size.length, null, padded, group);
     if (++this.pendingLaunches % MAX_PENDING_LAUNCHES === 0) this.queue.finish();
     else this.queue.flush();
   }

@@ -7,14 +7,17 @@
  */
 
 import { WebCL, type WebCLBuffer, type WebCLCommandQueue, type WebCLContext } from "../../webcl";
-import { type FloatArray, product } from "../arrays";
+import { type GridData, product } from "../arrays";
 import type { FloatType } from "../emit/code";
-import type { Result } from "../texture";
+import { known } from "../errors";
+import { hostResult, type Result } from "../texture";
 
 const MAX_SPARE_BUFFERS = 32;
 const MAX_RESIDENT_RESULTS = 1024;
 /** However large, this many stay, so that a pipeline's current inputs are never moved. */
 const MIN_RESIDENT_RESULTS = 8;
+
+const RESULT_ARRAYS = { float: Float32Array, double: Float64Array, uchar: Uint8ClampedArray };
 
 export interface Buffer {
   readonly handle: WebCLBuffer;
@@ -64,12 +67,6 @@ export class Memory {
     return this.staging;
   }
 
-  download(buffer: Buffer, type: FloatType, length: number): FloatArray {
-    const data = type === "double" ? new Float64Array(length) : new Float32Array(length);
-    this.queue.enqueueReadBuffer(buffer.handle, true, 0, data.byteLength, data);
-    return data;
-  }
-
   /** Keeps a result until it is released or `owner` is collected. */
   keep(result: DeviceResult, owner: object): void {
     forgotten.register(owner, result, result);
@@ -102,15 +99,17 @@ export class Memory {
 
 export class DeviceResult implements Result {
   readonly bytes: number;
-  private moved: FloatArray | undefined;
+  private buffer: Buffer | undefined;
+  private moved: Result | undefined;
 
+  /** Its values are undefined until something writes its buffer. */
   constructor(
     private readonly memory: Memory,
-    private buffer: Buffer | undefined,
-    readonly type: FloatType,
+    readonly type: FloatType | "uchar",
     readonly shape: readonly number[],
   ) {
-    this.bytes = buffer?.bytes ?? 0;
+    this.bytes = product(shape) * RESULT_ARRAYS[type].BYTES_PER_ELEMENT;
+    this.buffer = memory.take(this.bytes);
   }
 
   /** The buffer, if the result is still in `memory`. */
@@ -120,16 +119,33 @@ export class DeviceResult implements Result {
     return this.buffer;
   }
 
-  read(): FloatArray {
-    if (this.buffer) return this.memory.download(this.buffer, this.type, product(this.shape));
-    if (!this.moved) throw new Error("this result has been released");
-    return this.moved.slice();
+  read(): GridData {
+    if (!this.buffer) return known(this.moved).read();
+    const data = new RESULT_ARRAYS[this.type](product(this.shape));
+    this.memory.queue.enqueueReadBuffer(this.buffer.handle, true, 0, this.bytes, data);
+    return data;
+  }
+
+  copy(): Result {
+    if (!this.buffer) return known(this.moved).copy();
+    const copy = new DeviceResult(this.memory, this.type, this.shape);
+    this.memory.queue.enqueueCopyBuffer(this.buffer.handle, known(copy.buffer).handle, 0, 0, this.bytes);
+    return copy;
+  }
+
+  clear(): void {
+    if (!this.buffer) return known(this.moved).clear();
+    this.memory.queue.enqueueWriteBuffer(this.buffer.handle, true, 0, this.bytes, new Uint8Array(this.bytes));
+  }
+
+  keepFor(owner: object): void {
+    this.memory.keep(this, owner);
   }
 
   moveToHost(): void {
     const data = this.read();
     this.release();
-    this.moved = data;
+    this.moved = hostResult({ data, shape: this.shape });
   }
 
   release(): void {

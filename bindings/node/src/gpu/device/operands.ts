@@ -1,12 +1,13 @@
 /** Finds the type and range of each argument and constant, and gets arrays into buffers. */
 
-import { TYPED_ELEMENTS } from "../analyse";
-import { exactly, INT_MAX, INT_MIN, integer, REAL, type Scalar, UINT32 } from "../analyse/numbers";
+import { TYPED_ELEMENTS } from "../analyse/locals";
+import { exactly, FRACTION, INT_MAX, INT_MIN, integer, REAL, type Scalar, UINT32 } from "../analyse/numbers";
 import type { ElementType, InputArray, Unusable } from "../analyse/values";
 import { Input, isArray, product, type TypedArray } from "../arrays";
 import type { Precision } from "../emit";
+import type { FloatType } from "../emit/code";
 import { describe } from "../errors";
-import { type Result, Texture } from "../texture";
+import { Shaped } from "../texture";
 import { type Buffer, DeviceResult, type Memory } from "./memory";
 
 /** Three dimensions, of arrays such as a kernel can return. */
@@ -63,9 +64,9 @@ export class Operands {
     private readonly precision: Precision,
   ) {}
 
-  /** `what` names the value in errors. */
-  add(value: unknown, what: string): Operand {
-    const operand = this.convert(value);
+  /** `what` names the value in errors. Fractions that are not `float`s already are sent as `real`. */
+  add(value: unknown, what: string, real: FloatType): Operand {
+    const operand = this.convert(value, real);
     return typeof operand === "string"
       ? { input: { kind: "unusable", reason: `${what} ${operand}` }, value: 0 }
       : operand;
@@ -76,25 +77,34 @@ export class Operands {
   }
 
   /** Here and below, a string says what is wrong with the value. */
-  private convert(value: unknown): Operand | string {
+  private convert(value: unknown, real: FloatType): Operand | string {
     if (typeof value === "number" || typeof value === "boolean" || value === undefined) {
       return { input: typeof value === "number" && !isWhole(value) ? REAL : exactly(value), value: Number(value) };
     }
-    if (value instanceof Texture) return this.texture(value.result());
+    if (value instanceof Shaped) return this.texture(value);
     const layout = value instanceof Input ? flatLayout(value.value, value.shape()) : layoutOf(value);
     if (typeof layout === "string") return layout;
     if (product(layout.shape) > INT_MAX) return `has more than ${INT_MAX} elements`;
-    return this.upload(layout, ...elementsOf(layout, this.precision));
+    return this.upload(layout, ...elementsOf(layout, { ...this.precision, real }));
   }
 
-  private texture(result: Result): Operand | string {
-    const { shape } = result;
+  private texture({ result, shape }: Shaped): Operand | string {
+    const described = (type: ElementType, value: Operand["value"]): Operand => {
+      const isPicture = type === "uchar";
+      return {
+        input: { kind: "input", shape, ragged: false, type, element: isPicture ? FRACTION : REAL, isPicture },
+        value,
+      };
+    };
     if (result instanceof DeviceResult) {
       const value = result.bufferIn(this.memory);
-      if (value) return { input: { kind: "input", shape, ragged: false, type: result.type, element: REAL }, value };
+      if (value) return described(result.type, value);
     }
     const data = result.read();
-    return this.upload(flatLayout(data, shape), data instanceof Float64Array ? this.precision.wide : "float", REAL);
+    const type =
+      data instanceof Uint8ClampedArray ? "uchar" : data instanceof Float64Array ? this.precision.wide : "float";
+    const uploaded = this.upload(flatLayout(data, shape), type, REAL);
+    return typeof uploaded === "string" ? uploaded : described(type, uploaded.value);
   }
 
   private upload({ pieces, shape, ragged }: Layout, type: ElementType, element: Scalar): Operand | string {
@@ -104,7 +114,7 @@ export class Operands {
     const [{ row: first }] = pieces;
 
     let data = first as TypedArray;
-    if (first.length !== length || classOf(first) !== Elements.name) {
+    if (first.length !== length || classOf(first).replace("Clamped", "") !== Elements.name) {
       data = new Elements(this.memory.stage(bytes), 0, length);
       if (ragged) data.fill(0);
       for (const { row, offset } of pieces) {

@@ -6,7 +6,7 @@ import type { InputArray } from "../analyse/values";
 import { product } from "../arrays";
 import type { Parameter, Precision } from "../emit";
 import type { NumberType } from "../emit/code";
-import { DeviceUnavailable } from "../errors";
+import { DeviceUnavailable, known } from "../errors";
 import type { Call } from "../settings";
 import type { Device } from "./device";
 import { type Buffer, DeviceResult } from "./memory";
@@ -19,35 +19,48 @@ export interface Caller {
   translated(source: string): void;
 }
 
-/** The result is on its way when this returns; reading it waits. */
-export function runOnDevice(device: Device, translator: Translator, call: Call, caller: Caller): DeviceResult {
+/** Gives a result for each output, which is on its way; reading it waits. A dry run only builds, and gives none. */
+export function runOnDevice(device: Device, translator: Translator, call: Call, caller: Caller): DeviceResult[] {
   const { memory, hasDoubles } = device;
+  const { program, uses } = translator;
   const { output } = call;
   const isDouble = call.precision === "double";
   if (isDouble && !hasDoubles) throw new DeviceUnavailable("double precision needs KHR_fp64, which the device lacks");
   const precision: Precision = { real: isDouble ? "double" : "float", wide: hasDoubles ? "double" : "float" };
 
   const held = new Operands(memory, precision);
-  let target: Buffer | undefined;
+  const results: DeviceResult[] = [];
   try {
-    const operands = translator.program.inputs.map((slot) => {
+    const operands = program.inputs.map((slot, index) => {
       const value = slot.kind === "argument" ? call.args[slot.position] : call.constants.get(slot.name);
-      return held.add(value, `the ${slot.kind} \`${slot.name}\``);
+      return held.add(
+        value,
+        `the ${slot.kind} \`${slot.name}\``,
+        uses.precise.has(index) ? precision.wide : precision.real,
+      );
     });
     const inputs = operands.map(({ input }) => input);
     const { source, parameters, lanes } = translator.translate({ output, inputs }, precision);
     caller.translated(source);
-    const shape = lanes > 0 ? [...output.toReversed(), lanes] : output.toReversed();
-    if (product(shape) > INT_MAX) throw new DeviceUnavailable(`the result has more than ${INT_MAX} numbers`);
+    const shapes = lanes.map((length) => (length > 0 ? [...output.toReversed(), length] : output.toReversed()));
+    if (shapes.some((shape) => product(shape) > INT_MAX))
+      throw new DeviceUnavailable(`the result has more than ${INT_MAX} numbers`);
 
-    const kernel = device.kernel(source, caller.token);
-    const buffer = (target = memory.take(product(shape) * (isDouble ? 8 : 4)));
-    parameters.forEach((parameter, index) => kernel.setArg(index, argument(parameter, operands, output, buffer)));
-    device.launch(kernel, output);
-    target = undefined;
-    return new DeviceResult(memory, buffer, precision.real, shape);
+    const built = device.kernel(source, caller.token);
+    if (call.isDry) return [];
+    for (const shape of shapes) {
+      results.push(
+        new DeviceResult(memory, program.graphical && results.length === 0 ? "uchar" : precision.real, shape),
+      );
+    }
+    const buffers = results.map((result) => known(result.bufferIn(memory)));
+    parameters.forEach((parameter, index) =>
+      built.kernel.setArg(index, argument(parameter, operands, output, buffers)),
+    );
+    device.launch(built, output);
+    return results.splice(0);
   } finally {
-    if (target) memory.giveBack(target);
+    for (const unused of results) unused.release();
     held.release();
   }
 }
@@ -56,11 +69,11 @@ function argument(
   parameter: Parameter,
   operands: readonly Operand[],
   output: readonly number[],
-  result: Buffer,
+  results: readonly Buffer[],
 ): ArrayBufferView | WebCLBuffer {
   switch (parameter.kind) {
     case "result":
-      return result.handle;
+      return results[parameter.output].handle;
     case "seed":
       return Uint32Array.of(Math.random() * 2 ** 32);
     case "size":

@@ -11,6 +11,7 @@ import { covers, join, type Scalar } from "../analyse/numbers";
 import { emit, type Precision, type Translation } from "../emit";
 import { TranslationError } from "../errors";
 import type { Program } from "../ir";
+import type { Uses } from "../uses";
 import { Recent } from "./recent";
 
 const MAX_SHAPES = 64;
@@ -25,7 +26,10 @@ type SignatureInput = Signature["inputs"][number];
 export class Translator {
   private readonly entries = new Recent<Entry>(MAX_SHAPES);
 
-  constructor(readonly program: Program) {}
+  constructor(
+    readonly program: Program,
+    readonly uses: Uses,
+  ) {}
 
   translate(signature: Signature, precision: Precision): Translation {
     const key = [precision.real, precision.wide, signature.output, ...signature.inputs.map(shapeKey)].join(" ");
@@ -50,7 +54,10 @@ export class Translator {
 
   private attempt(signature: Signature, precision: Precision): Entry {
     try {
-      return { signature, outcome: emit(this.program, signature, analyse(this.program, signature), precision) };
+      return {
+        signature,
+        outcome: emit(this.program, this.uses, signature, analyse(this.program, signature), precision),
+      };
     } catch (error) {
       if (error instanceof TranslationError) return { signature, outcome: error };
       throw error;

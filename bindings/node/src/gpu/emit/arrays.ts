@@ -6,8 +6,8 @@
  * several arrays is a number that selects among them.
  */
 
-import { asSubscript, exactly, type Scalar } from "../analyse/numbers";
-import type { KernelArray, LocalArray } from "../analyse/values";
+import { asSubscript, exactly, integer, type Scalar } from "../analyse/numbers";
+import { type KernelArray, type LocalArray, subscriptsFor } from "../analyse/values";
 import { known } from "../errors";
 import type { Allocate, ArrayType, Expression, Store } from "../ir";
 import { bare, type Code, convert, indent, infix, literal, type NumberType } from "./code";
@@ -33,6 +33,8 @@ interface Place {
   /** Undefined if it is always the first candidate. */
   readonly selector: string | undefined;
   readonly subscripts: readonly Subscript[];
+  /** The dimensions that are left. */
+  readonly rank: number;
 }
 
 /** One way for an access to go: `element` is the C lvalue, valid if all `tests` hold. */
@@ -54,6 +56,14 @@ const INTEGER_ELEMENTS: Partial<Record<ArrayType, Code["type"]>> = {
 /** Text that is cheap to repeat: no load, call or assignment. */
 const REPEATABLE = /^(?!.*\w\()[\w ()+*-]{1,48}$/;
 
+function within(place: Place, subscript: Subscript): Place {
+  return { ...place, subscripts: [...place.subscripts, subscript], rank: place.rank - 1 };
+}
+
+function fixed(index: number): Subscript {
+  return { text: String(index), range: exactly(index) };
+}
+
 export class Arrays {
   private readonly storage = new Map<KernelArray, Storage[]>();
   private storageCount = 0;
@@ -65,20 +75,44 @@ export class Arrays {
 
   /** `array[index]`, which is zero if it is stray. */
   read(array: Expression, index: Expression | number, type: NumberType): string {
-    return this.choose(this.subscripted(array, index), type, ({ storage, element }) =>
-      convert({ text: element, type: storage.type }, type),
-    );
+    return this.load(this.subscripted(array, index), type);
   }
 
   length(array: Expression): string {
     const place = this.place(array);
-    return this.choose(place, "int", ({ storage }) => this.extent(storage, place.subscripts.length));
+    return this.choose(place, "int", ({ storage }) => this.extent(storage, storage.array.shape.length - place.rank));
   }
 
   store({ array, index, value }: Store): string[] {
-    const [setup, routes] = this.routes(this.subscripted(array, index));
+    return this.put(this.subscripted(array, index), value);
+  }
+
+  private load(place: Place, type: NumberType): string {
+    return this.choose(place, type, ({ storage, element }) =>
+      storage.array.kind === "input" && storage.array.isPicture
+        ? convert({ text: this.unit.library("from_channel", "float", element), type: "float" }, type)
+        : convert({ text: element, type: storage.type }, type),
+    );
+  }
+
+  /** Stores a number, or copies a row. */
+  private put(target: Place, value: Expression): string[] {
+    if (target.rank === 0) return this.write(target, (storage) => this.stored(storage, value));
+    const copy = (to: Place, from: Place): string[] => {
+      if (to.rank === 0) return this.write(to, ({ type }) => this.load(from, type as NumberType));
+      const { shape } = to.candidates[0].array;
+      const length = shape[shape.length - to.rank];
+      const counter = { text: this.unit.name("i"), range: integer(0, length - 1) };
+      const body = copy(within(to, counter), within(from, counter));
+      return [`for (int ${counter.text} = 0; ${counter.text} < ${length}; ${counter.text}++) {`, ...indent(body), "}"];
+    };
+    return copy(target, this.place(value));
+  }
+
+  private write(place: Place, valueFor: (storage: Storage) => string): string[] {
+    const [setup, routes] = this.routes(place);
     const writes = routes.map(({ storage, tests, element }) => {
-      const write = `${element} = ${bare(this.stored(storage, value))};`;
+      const write = `${element} = ${bare(valueFor(storage))};`;
       return tests.length > 0 ? `if (${tests.join(" && ")}) ${write}` : write;
     });
     return [...setup.map((each) => `${each};`), ...writes];
@@ -89,7 +123,7 @@ export class Arrays {
     if (this.unit.facts.value(value).kind !== "view") return [`${known(target.selector)} = -1;`];
     const { candidates, selector, subscripts } = this.place(value);
     const names = [...target.indices];
-    const texts = subscripts.map(({ text }) => bare(text));
+    const texts = names.map((_, depth) => bare(subscripts[depth - names.length + subscripts.length]?.text ?? "0"));
     if (target.selector) {
       names.push(target.selector);
       texts.push(selector ?? String(candidates[0].id));
@@ -118,9 +152,16 @@ export class Arrays {
     );
   }
 
-  private fill(storage: Storage, { statement: { values }, shape }: LocalArray): string[] {
+  private fill(storage: Storage, { statement: { values, shape: lengths }, shape }: LocalArray): string[] {
     if (values.length === 0) return [`for (int i = 0; i < ${shape[0]}; i++) ${storage.name}[i] = 0;`];
-    return values.map((value, at) => `${storage.name}[${at}] = ${bare(this.stored(storage, value))};`);
+    const whole: Place = { candidates: [storage], selector: undefined, subscripts: [], rank: shape.length };
+    const places = shape
+      .slice(0, lengths.length)
+      .reduce(
+        (rows, length) => rows.flatMap((row) => Array.from({ length }, (_, at) => within(row, fixed(at)))),
+        [whole],
+      );
+    return values.flatMap((value, at) => this.put(places[at], value));
   }
 
   /** `value` as the element that JavaScript would store. */
@@ -148,7 +189,8 @@ export class Arrays {
       return { array, id, name, type: array.type };
     }
     const { element, statement, shape } = array;
-    const plain = statement.type === "Float32Array" ? "float" : unit.storageType(element, element.negativeZero);
+    const plain =
+      statement.type === "Float32Array" ? "float" : unit.storageType(statement.target, element, element.negativeZero);
     const storage = { array, id, name: unit.name("array"), type: INTEGER_ELEMENTS[statement.type] ?? plain };
     const declaration = `${storage.type} ${storage.name}[${shape.reduce((x, y) => x * y)}]`;
     if (isTable(array)) {
@@ -166,48 +208,51 @@ export class Arrays {
 
   private place(expression: Expression): Place {
     if (expression.kind === "index") return this.subscripted(expression.array, expression.index);
-    const { arrays, indices, optional } = this.unit.facts.view(expression);
+    const { arrays, indices, rank, optional } = this.unit.facts.view(expression);
     const candidates = arrays.flatMap((array) => this.storageOf(array));
-    if (expression.kind !== "read") return { candidates, selector: undefined, subscripts: [] };
+    if (expression.kind !== "read") return { candidates, selector: undefined, subscripts: [], rank };
     const variable = this.unit.variable(this.unit.source(expression)) as ViewVariable;
     return {
       candidates,
       selector: optional || candidates.length > 1 ? variable.selector : undefined,
-      subscripts: indices.map((range, depth) => ({ range, text: variable.indices[depth] })),
+      subscripts: indices.map((range, depth) => ({ range, text: known(variable.indices.at(depth - indices.length)) })),
+      rank,
     };
   }
 
   private subscripted(array: Expression, index: Expression | number): Place {
     const place = this.place(array);
-    const subscript =
-      typeof index === "number"
-        ? { text: String(index), range: exactly(index) }
-        : { text: this.scalars.subscript(index), range: asSubscript(this.unit.facts.scalar(index)) };
-    return { ...place, subscripts: [...place.subscripts, subscript] };
+    if (typeof index === "number") return within(place, fixed(index));
+    return within(place, { text: this.scalars.subscript(index), range: asSubscript(this.unit.facts.scalar(index)) });
   }
 
   /** The assignments to make first, and the ways in which the access can succeed. */
-  private routes({ candidates, selector, subscripts }: Place): [string[], Route[]] {
+  private routes({ candidates, selector, subscripts, rank }: Place): [string[], Route[]] {
     const setup: string[] = [];
-    const texts = subscripts.map(({ text, range }, depth) => {
-      const isUsedOnce = candidates.length === 1 && range.lo >= 0 && range.hi < candidates[0].array.shape[depth];
-      if (isUsedOnce || REPEATABLE.test(text)) return text;
+    const [{ array: first }] = candidates;
+    const kept = subscripts.map(({ text, range }, depth) => {
+      const length = first.shape.at(depth - subscripts.length - rank) ?? 0;
+      if ((candidates.length === 1 && range.lo >= 0 && range.hi < length) || REPEATABLE.test(text))
+        return { text, range };
       const name = this.unit.declare("int", "i");
       setup.push(`${name} = ${bare(text)}`);
-      return name;
+      return { text: name, range };
     });
-    // The validator refuses a constant subscript outside a declared array.
-    const isPossible = ({ array }: Storage): boolean =>
-      array.kind === "input" || subscripts.every(({ range }, depth) => range.hi >= 0 && range.lo < array.shape[depth]);
 
-    const routes = candidates.filter(isPossible).map((storage) => {
+    const routes = candidates.flatMap((storage) => {
+      const { array } = storage;
+      const own = subscriptsFor(array, kept, rank);
+      // The validator refuses a constant subscript outside a declared array.
+      if (array.kind === "local" && own.some(({ range }, depth) => range.hi < 0 || range.lo >= array.shape[depth]))
+        return [];
       const tests = selector ? [`${selector} == ${storage.id}`] : [];
-      subscripts.forEach(({ range }, depth) => {
-        if (range.lo < 0) tests.push(`${texts[depth]} >= 0`);
-        if (range.hi >= storage.array.shape[depth]) tests.push(`${texts[depth]} < ${this.extent(storage, depth)}`);
+      own.forEach(({ text, range }, depth) => {
+        if (range.lo < 0) tests.push(`${text} >= 0`);
+        if (range.hi >= array.shape[depth]) tests.push(`${text} < ${this.extent(storage, depth)}`);
       });
-      const offset = texts.reduce(
-        (outer, text, depth) => (depth === 0 ? text : infix(`${outer} * ${this.extent(storage, depth)}`, "+", text)),
+      const offset = own.reduce(
+        (outer, { text }, depth) =>
+          depth === 0 ? text : infix(`${outer} * ${this.extent(storage, depth)}`, "+", text),
         "",
       );
       return { storage, tests, element: `${storage.name}[${bare(offset)}]` };

@@ -61,6 +61,9 @@ const LIBRARY = {
     `${T} a`,
     `return a >= 0 && a < ${T === "long" ? "0x80000000L" : "0x1p31f && a == trunc(a)"} ? (int)a : -1;`,
   ],
+  to_channel: (T) => ["uchar", `${T} a`, "return (uchar)(int)((a > 0 ? a < 1 ? a : 1 : 0) * 255 + 0.5f);"],
+  /** The nearest `float` to `a / 255`, which a device's division need not give. The first product is exact. */
+  from_channel: (T) => [T, `${T} a`, "return a * 0x1.01p-8f + a * 0x1.010102p-24f;"],
   /** A bijective mix of 32 bits; the multipliers are the fractions of the roots of 2 and 3. */
   scramble: () => [
     "uint",

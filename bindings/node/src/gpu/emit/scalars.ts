@@ -43,7 +43,7 @@ export class Scalars {
   /** An `int` that is 1 or 0. */
   truth(expression: Expression): string {
     const value = this.unit.facts.scalar(expression);
-    const type = this.typeOf(value);
+    const type = this.typeOf(expression);
     const text = this.number(expression, type);
     if (value.types === BOOLEAN) return text;
     return isFloat(type) ? infix(call("fabs", text), ">", "0") : infix(text, "!=", "0");
@@ -53,7 +53,7 @@ export class Scalars {
   int32(expression: Expression): string {
     const fixed = this.fixedValue(expression);
     if (fixed !== undefined) return literal(fixed | 0, "int");
-    const type = this.typeOf(this.unit.facts.scalar(expression));
+    const type = this.typeOf(expression);
     const text = this.number(expression, type);
     if (isFloat(type)) return this.unit.library("to_int32", type, text);
     return type === "int" ? text : call("as_int", `(uint)${text}`);
@@ -61,13 +61,15 @@ export class Scalars {
 
   /** An `int` in the range that `asSubscript` gives. */
   subscript(expression: Expression): string {
-    const type = this.typeOf(this.unit.facts.scalar(expression));
+    const type = this.typeOf(expression);
     const text = this.number(expression, type);
     return type === "int" ? text : this.unit.library("subscript", type, text);
   }
 
-  private typeOf(...values: Scalar[]): NumberType {
-    return this.unit.type(commonRepresentation(values));
+  /** The type that holds an expression's values, and those of `others`. */
+  private typeOf(expression: Expression, ...others: Scalar[]): NumberType {
+    const { unit } = this;
+    return unit.type(commonRepresentation([unit.facts.scalar(expression), ...others]), unit.real(expression));
   }
 
   /** Literals, whole `this.constants` that have never changed, and comparisons that types decide. */
@@ -96,7 +98,7 @@ export class Scalars {
       }
       case "input": {
         const input = expression.index;
-        const type = this.typeOf(unit.facts.scalar(expression));
+        const type = unit.type(representationOf(unit.facts.scalar(expression)), unit.real(input));
         return { text: unit.parameter(type, unit.inputName(input), { kind: "scalar", input, type }), type };
       }
       case "thread":
@@ -132,7 +134,7 @@ export class Scalars {
 
     const values = args.map(unit.facts.scalar);
     const result = unit.facts.scalar(expression);
-    const common = this.typeOf(...values, result);
+    const common = this.typeOf(expression, ...values);
     const type = signed && !isFloat(common) ? unit.signedType([...values, result]) : common;
     const operand = (position: number): string => this.number(args[position], type, signed);
     const typed = (text: string): Code => ({ text, type });
@@ -146,14 +148,16 @@ export class Scalars {
         return typed(infix(isSum ? bare(first) : first, operator, operand(1)));
       }
       case "*":
-        if (representationOf(result) === "wide") unit.forbidsContraction = true;
+        if (type === "double") unit.forbidsContraction = true;
         return typed(infix(operand(0), "*", operand(1)));
       case "/":
-        return isFloat(type) ? this.quotient(args, signed, result.whole) : typed(infix(operand(0), "/", operand(1)));
+        return isFloat(type)
+          ? this.quotient(expression, signed, result.whole)
+          : typed(infix(operand(0), "/", operand(1)));
       case "floor/":
       case "ceil/":
       case "trunc/":
-        return this.roundedQuotient(operator.slice(0, -1) as Rounding, args, type, signed);
+        return this.roundedQuotient(operator.slice(0, -1) as Rounding, expression, type, signed);
       case "%":
         if (isFloat(type)) {
           const operands = [operand(0), this.number(right, type)];
@@ -219,20 +223,23 @@ export class Scalars {
   }
 
   /** `exact` asks that whole operands lose nothing before they are divided. */
-  private quotient(args: readonly Expression[], signed: boolean, exact: boolean): Code {
+  private quotient(expression: Operation, signed: boolean, exact: boolean): Code {
     const { unit } = this;
+    const { args } = expression;
+    const real = unit.real(expression);
     const values = args.map(unit.facts.scalar);
     const whole = values.every((value) => value.whole);
-    const type = whole && (exact || !values.every(isInteger)) ? unit.exactFloat(values) : unit.precision.real;
+    const type = real === "float" && whole && (exact || !values.every(isInteger)) ? unit.exactFloat(values) : real;
     const [a, b] = [this.number(args[0], type, signed), this.number(args[1], type, true)];
     const byPowerOfTwo = Number.isInteger(Math.log2(this.fixedValue(args[1]) ?? NaN));
     const mayBeInexact = whole && type === "float" && !byPowerOfTwo;
     return { text: mayBeInexact ? unit.library("quotient", type, a, b) : infix(a, "/", b), type };
   }
 
-  private roundedQuotient(rounding: Rounding, args: readonly Expression[], type: NumberType, signed: boolean): Code {
+  private roundedQuotient(rounding: Rounding, expression: Operation, type: NumberType, signed: boolean): Code {
+    const { args } = expression;
     if (isFloat(type)) {
-      const quotient = this.quotient(args, signed, true);
+      const quotient = this.quotient(expression, signed, true);
       return { ...quotient, text: this.unit.library(rounding, quotient.type as NumberType, quotient.text) };
     }
     const [a, b] = args.map((arg) => this.number(arg, type));

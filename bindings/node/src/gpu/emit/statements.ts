@@ -1,6 +1,6 @@
 /** Writes statements. C's `break` leaves one construct, so a longer jump sets a flag as it goes. */
 
-import type { Assign, Expression, If, Label, Loop, Statement } from "../ir";
+import type { Assign, If, Label, Loop, Output, Statement } from "../ir";
 import { bare, indent } from "./code";
 import { Scalars } from "./scalars";
 import type { Unit } from "./unit";
@@ -44,8 +44,10 @@ export class Statements {
         return this.construct(statement.label, () => ["do {", ...indent(this.block(statement.body)), "} while (0);"]);
       case "break":
         return this.jump(statement.label);
-      case "result":
-        return [...this.result(statement.value), "return;"];
+      case "output":
+        return this.output(statement);
+      case "return":
+        return ["return;"];
     }
   }
 
@@ -93,13 +95,14 @@ export class Statements {
     return [`${flag} = 1;`, "break;"];
   }
 
-  private result(value: Expression | undefined): string[] {
-    const { real } = this.unit.precision;
-    const { lanes } = this.unit.facts;
-    if (!lanes) return [`result[position] = ${value ? bare(this.scalars.number(value, real, true)) : "0"};`];
+  private output({ output, value }: Output): string[] {
+    const { unit, scalars } = this;
+    const [result, lanes, { real }] = [unit.result(output), unit.lanes(output), unit.precision];
+    if (!lanes) return [`${result}[position] = ${value ? bare(scalars.number(value, real, true)) : "0"};`];
     return Array.from({ length: lanes }, (_, lane) => {
-      const element = value ? bare(this.scalars.arrays.read(value, lane, real)) : "0";
-      return `result[position * ${lanes} + ${lane}] = ${element};`;
+      const number = value && scalars.arrays.read(value, lane, real);
+      const element = number && unit.isPicture(output) ? unit.library("to_channel", real, number) : number;
+      return `${result}[position * ${lanes} + ${lane}] = ${bare(element ?? "0")};`;
     });
   }
 }

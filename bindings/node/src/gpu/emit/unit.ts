@@ -12,9 +12,12 @@ import {
 } from "../analyse/numbers";
 import { type Definition, joinValues, type KernelArray, type LocalArray, type Value } from "../analyse/values";
 import { known } from "../errors";
-import { type Axis, type Expression, type Program, refuse } from "../ir";
+import { type Axis, type Expression, type Operator, type Program, refuse, type Variable } from "../ir";
+import type { Uses } from "../uses";
 import { call, type FloatType, identifier, type NumberType } from "./code";
 import { type LibraryFunction, libraryName, librarySource } from "./library";
+
+const PLAIN: readonly Operator[] = ["+", "-", "*", "/", "negate", "abs", "<", "<=", ">", ">=", "==", "==="];
 
 /** The C types of `real` and `wide` values. */
 export interface Precision {
@@ -24,7 +27,8 @@ export interface Precision {
 
 /** What the host must pass. `input` is a position in `Program.inputs`. */
 export type Parameter =
-  | { readonly kind: "result" | "seed" }
+  | { readonly kind: "seed" }
+  | { readonly kind: "result"; readonly output: number }
   | { readonly kind: "size"; readonly axis: Axis }
   | { readonly kind: "scalar"; readonly input: number; readonly type: NumberType }
   | { readonly kind: "buffer"; readonly input: number }
@@ -73,6 +77,7 @@ export class Unit {
 
   constructor(
     readonly program: Program,
+    private readonly uses: Uses,
     readonly signature: Signature,
     readonly facts: Facts,
     readonly precision: Precision,
@@ -81,8 +86,39 @@ export class Unit {
     private readonly signedWebs: Set<Definition>,
   ) {}
 
-  type(representation: Representation): NumberType {
-    return representation === "real" || representation === "wide" ? this.precision[representation] : representation;
+  /** The type of an expression, a variable or an input, if it may have a fraction. */
+  real(subject: Expression | Variable | number): FloatType {
+    const isWide =
+      this.uses.precise.has(subject) || (typeof subject === "object" && "kind" in subject && this.isFedWide(subject));
+    return isWide ? this.precision.wide : this.precision.real;
+  }
+
+  /** Arithmetic on a fraction that is held in the wide type stays there, or `t < 7` could disagree with `Math.floor(t)`. */
+  private isFedWide(expression: Expression): boolean {
+    if (expression.kind === "operation")
+      return PLAIN.includes(expression.operator) && expression.args.some((arg) => this.isFedWide(arg));
+    const value = this.facts.value(expression);
+    if (value.kind === "scalar" && value.whole) return false;
+    if (expression.kind === "index") return this.isFedWide(expression.array);
+    if (expression.kind === "input") return this.uses.precise.has(expression.index);
+    return expression.kind === "read" && this.uses.precise.has(expression.variable);
+  }
+
+  type(representation: Representation, real: FloatType): NumberType {
+    return representation === "real" ? real : representation === "wide" ? this.precision.wide : representation;
+  }
+
+  isPicture(output: number): boolean {
+    return output === 0 && this.program.graphical;
+  }
+
+  lanes(output: number): number {
+    return this.isPicture(output) ? 4 : (this.facts.lanes[output] ?? 0);
+  }
+
+  result(output: number): string {
+    const type = this.isPicture(output) ? "uchar" : this.precision.real;
+    return this.parameter(`global ${type} *`, `result${output || ""}`, { kind: "result", output });
   }
 
   /** The cheapest floating-point type in which these whole numbers are exact. */
@@ -94,13 +130,15 @@ export class Unit {
   signedType(values: readonly Scalar[]): NumberType {
     const type = this.exactFloat(values);
     const isExact = type === "double" || values.every((value) => magnitude(value) <= FLOAT_EXACT);
-    return isExact ? type : this.type(commonRepresentation(values));
+    return isExact ? type : this.type(commonRepresentation(values), type);
   }
 
   /** The type that holds `value`, with its -0 if `signed`. */
-  storageType(value: Scalar, signed: boolean): NumberType {
+  storageType(variable: Variable, value: Scalar, signed: boolean): NumberType {
     const representation = representationOf(value);
-    return signed && isIntegral(representation) ? this.signedType([value]) : this.type(representation);
+    return signed && isIntegral(representation)
+      ? this.signedType([value])
+      : this.type(representation, this.real(variable));
   }
 
   name(hint: string): string {
@@ -162,7 +200,7 @@ export class Unit {
     const { name } = web.target;
     if (value.kind === "unusable") refuse(web.kind === "assign" ? web.value.at : web.at, value.reason);
     if (value.kind === "scalar") {
-      const type = this.storageType(value, this.signedWebs.has(web));
+      const type = this.storageType(web.target, value, this.signedWebs.has(web));
       variable = { kind: "scalar", type, name: this.declare(type, name) };
     } else {
       const varies = value.optional || value.arrays.length > 1 || this.copies(value.arrays[0]) > 1;

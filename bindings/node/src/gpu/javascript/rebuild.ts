@@ -8,7 +8,15 @@
 import { generate } from "astring";
 import type * as ES from "estree";
 import { TranslationError } from "../errors";
-import { bundledName, isFunction, type KernelSource, keyName, type ParsedFunction, type UserFunction } from "../parse";
+import {
+  bundledName,
+  CHANNELS,
+  isFunction,
+  type KernelSource,
+  keyName,
+  type ParsedFunction,
+  type UserFunction,
+} from "../parse";
 import { Runtime } from "./runtime";
 
 type Runnable = (...args: unknown[]) => unknown;
@@ -31,22 +39,42 @@ const STANDARD_GLOBALS = new Set([
 export function rebuild(source: KernelSource): Rebuilt {
   const runtime = new Runtime();
   const linked: string[] = [];
-  const link = (name: string): number => (linked.includes(name) ? linked.indexOf(name) : linked.push(name) - 1);
   let usesOriginals = false;
 
-  const build = ({ original, parsed }: UserFunction): Runnable => {
+  const build = ({ original, parsed }: UserFunction, isMapped: boolean): Runnable => {
     if (!(parsed instanceof TranslationError)) {
-      const rewriter = new Rewriter(parsed, source, link);
+      let mayCallMapped = source.mapped.length > 0 && !isMapped;
+      const rewriter = new Rewriter(parsed, source, (name) => {
+        mayCallMapped ||= source.mapped.includes(name);
+        return linked.includes(name) ? linked.indexOf(name) : linked.push(name) - 1;
+      });
       const text = generate(rewriter.node(parsed.node, "value"));
-      if (!rewriter.needsClosure || !original)
-        return new Function(rewriter.name, `return (${text});`)(runtime) as Runnable;
+      if (!rewriter.outerName || !original)
+        return new Function(rewriter.name, ...rewriter.temporaries, `return (${text});`)(runtime) as Runnable;
+      // The original would call the user's own function, and its values would be lost.
+      if (mayCallMapped) {
+        const advice = "pass it as an argument or a constant, or use addFunction";
+        throw parsed.error(
+          rewriter.outerName,
+          `\`${rewriter.outerName.name}\` is not visible in a kernel map: ${advice}`,
+        );
+      }
     }
     usesOriginals = true;
     return (original as Runnable).bind(runtime.context);
   };
-  const kernel = build(source.kernel);
+  const kernel = build(source.kernel, false);
   // The list grows as functions are built.
-  for (const name of linked) runtime.functions.push(build(source.functions.get(name) as UserFunction));
+  for (const name of linked) {
+    const output = source.mapped.indexOf(name) + 1;
+    const added = build(source.functions.get(name) as UserFunction, output > 0);
+    const recorded: Runnable = (...args) => {
+      const value = added(...args);
+      runtime.outputs.put(output, value ?? NaN);
+      return value;
+    };
+    runtime.functions.push(output > 0 ? recorded : added);
+  }
   return { kernel, runtime, usesOriginals };
 }
 
@@ -56,7 +84,7 @@ export function rebuild(source: KernelSource): Rebuilt {
  */
 type Role = "value" | "target" | "reference" | "context";
 
-const CONTEXT_MEMBERS = new Set(["thread", "output", "dimensions", "constants"]);
+const CONTEXT_MEMBERS = new Set(["thread", "output", "dimensions", "constants", "color"]);
 
 const identifier = (name: string): ES.Identifier => ({ type: "Identifier", name });
 const number = (value: number): ES.Literal => ({ type: "Literal", value });
@@ -119,7 +147,10 @@ function roleOf(parent: ES.Node, key: string, parentRole: Role): Role {
 class Rewriter {
   /** What the rebuilt text calls its `Runtime`. */
   readonly name: string = "$webcl";
-  needsClosure = false;
+  /** A name that may be of the function's closure. */
+  outerName: ES.Identifier | undefined;
+  /** Variables that the rebuilt text needs around it. */
+  readonly temporaries: string[] = [];
   private functionDepth = 0;
 
   constructor(
@@ -140,8 +171,13 @@ class Rewriter {
 
     const copy = this.withChildren(node, role);
     switch (copy.type) {
-      case "MemberExpression":
-        return role === "value" && keyName(copy.property, copy.computed) === "length" ? orElse(copy, number(0)) : copy;
+      case "MemberExpression": {
+        const name = keyName(copy.property, copy.computed) ?? "";
+        if (CHANNELS.includes(name) && role !== "reference" && copy.object.type !== "Super" && !copy.optional) {
+          return member(this.call("channel", copy.object, { type: "Literal", value: name }), "value");
+        }
+        return role === "value" && name === "length" ? orElse(copy, number(0)) : copy;
+      }
       case "ArrayExpression":
         return copy.elements.length === 0 ? this.call("growing", copy) : copy;
       case "NewExpression": {
@@ -155,6 +191,11 @@ class Rewriter {
             : left;
         return { ...copy, elements: copy.elements.map(orZero) };
       }
+      case "ObjectPattern":
+        return {
+          ...copy,
+          properties: copy.properties.flatMap((each) => (each.type === "Property" ? this.withChannel(each) : [each])),
+        };
       case "VariableDeclarator":
         return copy.id.type === "ArrayPattern" && copy.init
           ? { ...copy, init: this.call("iterable", copy.init) }
@@ -186,6 +227,20 @@ class Rewriter {
     return Object.fromEntries(entries) as ES.Node;
   }
 
+  /** `{ r }` becomes `{ 0: t, r = t ?? 0 }`. */
+  private withChannel(property: ES.AssignmentProperty): (ES.AssignmentProperty | ES.RestElement)[] {
+    const position = CHANNELS.indexOf(keyName(property.key, property.computed) ?? "");
+    if (position < 0) return [property];
+    const element = identifier(`${this.name}${this.temporaries.length}`);
+    this.temporaries.push(element.name);
+    const { left, right } =
+      property.value.type === "AssignmentPattern" ? property.value : { left: property.value, right: number(0) };
+    return [
+      { ...property, key: number(position), value: element },
+      { ...property, value: { type: "AssignmentPattern", left, right: orElse(element, right) } },
+    ];
+  }
+
   private subscript(node: ES.MemberExpression, role: Role): ES.Expression {
     const [object, property] = [node.object, node.property].map((each) => this.node(each, "value") as ES.Expression);
     if (role === "target") return member(this.call("element", object, property), "value");
@@ -201,7 +256,7 @@ class Rewriter {
     if (!isBuiltIn && this.source.functions.has(name)) return this.added(name);
     if (!isBuiltIn && this.source.constantNames.has(name))
       return member(member(this.runtime("context"), "constants"), name);
-    if (!STANDARD_GLOBALS.has(name)) this.needsClosure = true;
+    if (!STANDARD_GLOBALS.has(name)) this.outerName ??= node;
     return node;
   }
 

@@ -1,6 +1,8 @@
 /** What rebuilt functions call, so that stray indices do in JavaScript what they do on a device. */
 
 import { isArray } from "../arrays";
+import { CHANNELS } from "../parse";
+import type { Untyped } from "../settings";
 
 export interface Axes {
   x: number;
@@ -9,12 +11,14 @@ export interface Axes {
 }
 
 /** `this` in a kernel function. */
-export interface KernelThis<Constants = Record<string, unknown>> {
+export interface KernelThis<Constants = Record<string, Untyped>> {
   readonly thread: Readonly<Axes>;
   readonly output: Readonly<Axes>;
   /** The first API's name for `output`. */
   readonly dimensions: Readonly<Axes>;
   readonly constants: Constants;
+  /** Sets the pixel of a `graphical` kernel. Channels are from 0 to 1. */
+  color(red: number, green?: number, blue?: number, alpha?: number): void;
 }
 
 /** Arrays that began empty. No device has those, so they keep JavaScript's own rules. */
@@ -51,7 +55,10 @@ export class Runtime {
     output: { x: 1, y: 1, z: 1 },
     dimensions: { x: 1, y: 1, z: 1 },
     constants: {},
+    color: (...channels: unknown[]): void => this.outputs.color(channels),
   };
+  /** Those of the call in progress. */
+  outputs!: { color(channels: readonly unknown[]): void; put(output: number, value: unknown): void };
   /** The added functions that are in use. */
   readonly functions: unknown[] = [];
 
@@ -62,6 +69,12 @@ export class Runtime {
 
   element(array: unknown[] | undefined, index: number): Element {
     return new Element(array, index);
+  }
+
+  /** `holder.r` and its kin, which are elements if `holder` is an array. */
+  channel(holder: unknown, name: string): Element {
+    const key = holder === 0 || isArray(holder) ? CHANNELS.indexOf(name) : name;
+    return new Element(holder as unknown[], key as number);
   }
 
   growing(array: unknown[]): unknown[] {
@@ -80,6 +93,11 @@ function* withoutHoles(array: readonly unknown[]): Generator {
   for (const element of array) yield element ?? 0;
 }
 
+function refuseAsNumber(this: unknown[], hint: string): string {
+  if (hint === "string") return this.join();
+  throw new TypeError("a row of an array is used as a number: give it another subscript, or pass a flat array");
+}
+
 /** Prototypes that answer any missing index, by the number of dimensions below it. */
 const zeroPrototypes: object[] = [];
 
@@ -87,8 +105,13 @@ function zeroPrototype(depth: number): object {
   if (!zeroPrototypes[depth]) {
     const stray: unknown = depth === 0 ? 0 : Object.freeze(Object.setPrototypeOf([], zeroPrototype(depth - 1)));
     zeroPrototypes[depth] = new Proxy(Array.prototype, {
-      get: (target, key, receiver): unknown =>
-        typeof key === "string" && String(Number(key)) === key ? stray : Reflect.get(target, key, receiver),
+      get(target, key, receiver: unknown[]): unknown {
+        if (key === Symbol.toPrimitive && receiver.length !== 1) return refuseAsNumber;
+        if (typeof key === "string" && CHANNELS.includes(key)) return receiver[CHANNELS.indexOf(key)];
+        return typeof key === "string" && String(Number(key)) === key ? stray : Reflect.get(target, key, receiver);
+      },
+      set: (target, key, value, receiver) =>
+        Reflect.set(target, CHANNELS.includes(key as string) ? CHANNELS.indexOf(key as string) : key, value, receiver),
     });
   }
   return zeroPrototypes[depth];

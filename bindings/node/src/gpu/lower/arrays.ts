@@ -6,7 +6,7 @@ import type { Builder } from "./builder";
 import { lowerValue, lowerValues } from "./expressions";
 import { globalName } from "./names";
 
-function allocate(b: Builder, type: ArrayType, shape: Expression[], values: Expression[]): Expression {
+export function allocate(b: Builder, type: ArrayType, shape: Expression[], values: Expression[]): Expression {
   // The old array from this same statement may be overwritten, so it must not be read meanwhile.
   const kept = values.map((value) => b.keep(value)());
   const target = b.variable("array");
@@ -14,26 +14,22 @@ function allocate(b: Builder, type: ArrayType, shape: Expression[], values: Expr
   return b.read(target);
 }
 
-/** The lengths of a literal and of its first rows. */
-function shapeOf(node: ES.Node | null): number[] {
-  return node?.type === "ArrayExpression" ? [node.elements.length, ...shapeOf(node.elements[0])] : [];
+/** The lengths of the levels at which `nodes` are all literals of one length, and what is below those. */
+function flatten(nodes: readonly (ES.Node | null)[]): [number[], (ES.Node | null)[]] {
+  const rows = nodes.filter((node) => node?.type === "ArrayExpression").map(({ elements }) => elements);
+  if (rows.length < nodes.length || !rows[0] || rows.some(({ length }) => length !== rows[0].length))
+    return [[], [...nodes]];
+  const [shape, leaves] = flatten(rows.flat());
+  return [[rows[0].length, ...shape], leaves];
 }
 
 export function lowerArrayLiteral(b: Builder, literal: ES.ArrayExpression, type: ArrayType): Expression {
-  const shape = shapeOf(literal);
+  const [shape, elements] = flatten([literal]);
   if (shape.includes(0)) b.refuse(literal, "a local array cannot grow: use `new Array(length)`");
   if (shape.length > 1 && type !== "Array") b.refuse(literal, "a typed array has no rows");
-
-  const leaves = (node: ES.Node | null, depth: number): ES.Node[] => {
-    if (!node) return b.refuse(literal, "an array literal cannot have holes");
-    if (depth === shape.length) return [node];
-    if (node.type !== "ArrayExpression" || node.elements.length !== shape[depth]) {
-      return b.refuse(node, "the rows of a local array must be literals of one length");
-    }
-    return node.elements.flatMap((element) => leaves(element, depth + 1));
-  };
+  const leaves = elements.map((node) => node ?? b.refuse(literal, "an array literal cannot have holes"));
   const lengths = shape.map((length) => b.constant(length));
-  return allocate(b, type, lengths, lowerValues(b, leaves(literal, 0)));
+  return allocate(b, type, lengths, lowerValues(b, leaves));
 }
 
 /** `new Array(8)`, `Array(8)`, `new Float32Array([1, 2])` and the like. */

@@ -2,7 +2,7 @@
 
 import type * as ES from "estree";
 import type { Expression } from "../ir";
-import { keyName } from "../parse";
+import { CHANNELS, keyName } from "../parse";
 import type { Builder } from "./builder";
 import {
   asValue,
@@ -20,7 +20,7 @@ import { bindName, isStatic, type Operand, property } from "./names";
 interface Place {
   get(): Expression;
   /** Gives the value that was assigned. */
-  set(value: Expression): Expression;
+  set(value: Expression, isNewRow?: boolean): Expression;
 }
 
 function lowerPlace(b: Builder, node: ES.Node): Place {
@@ -34,21 +34,32 @@ function lowerPlace(b: Builder, node: ES.Node): Place {
       },
     };
   }
-  if (node.type !== "MemberExpression" || keyName(node.property, node.computed) !== undefined) {
+  const key = node.type === "MemberExpression" ? subscriptOf(node) : undefined;
+  if (node.type !== "MemberExpression" || !key) {
     return b.refuse(node, "only variables and elements of local arrays can be assigned to");
   }
-  const [array, index] = lowerValues(b, [node.object, node.property]).map((each) => b.keep(each));
+  const [array, index] = lowerValues(b, [node.object, key]).map((each) => b.keep(each));
   return {
     get: () => b.index(array(), index()),
-    set(value) {
+    set(value, isNewRow) {
       const kept = b.keep(value);
-      b.emit({ kind: "store", array: array(), index: index(), value: kept() });
+      b.emit({ kind: "store", array: array(), index: index(), value: kept(), isNewRow });
       return kept();
     },
   };
 }
 
-export function lowerAssignment(b: Builder, { operator, left, right }: ES.AssignmentExpression): Operand {
+/** The index in `a[index]`, or that of the channel in `pixel.r`. */
+function subscriptOf({ property, computed }: ES.MemberExpression): ES.Node | undefined {
+  const name = keyName(property, computed);
+  if (name === undefined) return property;
+  return CHANNELS.includes(name)
+    ? { type: "Literal", value: CHANNELS.indexOf(name), range: property.range }
+    : undefined;
+}
+
+export function lowerAssignment(b: Builder, node: ES.AssignmentExpression, isValueUsed = true): Operand {
+  const { operator, left, right } = node;
   if (operator === "=" && left.type !== "MemberExpression") {
     const value = lowerOperand(b, right);
     if (left.type === "Identifier") {
@@ -64,7 +75,7 @@ export function lowerAssignment(b: Builder, { operator, left, right }: ES.Assign
   const lowerRight = (): Expression => lowerValue(b, right);
   switch (operator) {
     case "=":
-      return place.set(lowerRight());
+      return place.set(lowerRight(), !isValueUsed && right.type === "ArrayExpression");
     case "&&=":
     case "||=":
     case "??=":

@@ -15,13 +15,16 @@ export interface Closure {
   readonly parsed: ParsedFunction;
   readonly node: ES.Function;
   readonly outer: Frame | undefined;
+  /** The output that gets what it returns, if it is a function of a kernel map. */
+  readonly output?: number;
 }
 
 /** A value that exists only while translating, such as `this.thread` or `Math.sin`. */
 export type Static =
   | Closure
   | { readonly kind: "object"; readonly name: "this" | "thread" | "size" | "constants" | "Math" }
-  | { readonly kind: "math"; readonly name: string };
+  | { readonly kind: "math"; readonly name: string }
+  | { readonly kind: "color" };
 
 /** A statement that `break` or `continue` can name. */
 export interface JumpTarget {

@@ -6,7 +6,8 @@
 import type * as ES from "estree";
 import { type Expression, type Operator, type Rounding, TRANSCENDENTALS } from "../ir";
 import { keyName } from "../parse";
-import { lowerFill, lowerNewArray } from "./arrays";
+import { BLACK, NOT_GRAPHICAL } from "../pictures";
+import { allocate, lowerFill, lowerNewArray } from "./arrays";
 import { bindPattern, keepOperand } from "./assignment";
 import { type Builder, type Closure, type Frame, newFrame } from "./builder";
 import { lowerOperand, lowerValues } from "./expressions";
@@ -50,6 +51,7 @@ export function lowerCall(b: Builder, node: ES.CallExpression): Expression {
 
   const target = lowerOperand(b, callee);
   if (target.kind === "math") return mathCall(b, target.name, lowerValues(b, node.arguments));
+  if (target.kind === "color") return lowerColor(b, node);
   if (target.kind !== "function") b.refuse(callee, "this is not a function that a device can call");
 
   for (let frame: Frame | undefined = b.frame; frame; frame = frame.caller) {
@@ -65,7 +67,16 @@ function inline(b: Builder, closure: Closure, args: readonly Operand[]): Express
   b.frame = newFrame(closure, caller, exit);
   b.block(exit.label, () => lowerFunctionBody(b, args));
   b.frame = caller;
+  if (closure.output) b.emit({ kind: "output", output: closure.output, value: b.read(exit.result) });
   return b.read(exit.result);
+}
+
+function lowerColor(b: Builder, node: ES.CallExpression): Expression {
+  if (!b.source.graphical) b.refuse(node, NOT_GRAPHICAL);
+  const given = lowerValues(b, node.arguments);
+  const channels = BLACK.map((missing, position) => b.operation("number", given[position] ?? b.constant(missing)));
+  b.emit({ kind: "output", output: 0, value: allocate(b, "Array", [b.constant(channels.length)], channels) });
+  return b.constant(undefined);
 }
 
 /** Lowers the function of the current frame. */

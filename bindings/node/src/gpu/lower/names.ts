@@ -3,7 +3,7 @@
 import type * as ES from "estree";
 import { TranslationError } from "../errors";
 import type { Axis, Expression, Variable } from "../ir";
-import { bundledName, type Declared, isFunction, keyName } from "../parse";
+import { bundledName, CHANNELS, type Declared, isFunction, keyName } from "../parse";
 import type { Builder, Closure, Frame, Static } from "./builder";
 
 export type Operand = Expression | Static;
@@ -19,6 +19,7 @@ const THIS_MEMBERS = new Map<string, Static>([
   ["output", { kind: "object", name: "size" }],
   ["dimensions", { kind: "object", name: "size" }],
   ["constants", { kind: "object", name: "constants" }],
+  ["color", { kind: "color" }],
 ]);
 
 const GLOBAL_VALUES = new Map([
@@ -28,7 +29,7 @@ const GLOBAL_VALUES = new Map([
 ]);
 
 export function isStatic(operand: Operand): operand is Static {
-  return operand.kind === "function" || operand.kind === "object" || operand.kind === "math";
+  return ["function", "object", "math", "color"].includes(operand.kind);
 }
 
 /** The call that a variable belongs to. The name of a top-level function belongs to none. */
@@ -95,7 +96,8 @@ function lookUpFree(b: Builder, id: ES.Identifier): Operand {
 function addedFunction(b: Builder, name: string): Closure | undefined {
   const parsed = b.source.functions.get(name)?.parsed;
   if (parsed instanceof TranslationError) throw parsed;
-  return parsed && { kind: "function", parsed, node: parsed.node, outer: undefined };
+  const output = b.source.mapped.indexOf(name) + 1 || undefined;
+  return parsed && { kind: "function", parsed, node: parsed.node, outer: undefined, output };
 }
 
 /** `Number.EPSILON`, or an added function named through its module. */
@@ -121,14 +123,15 @@ function ownProperty(object: object, name: string): unknown {
 export function property(b: Builder, object: Operand, name: string, node: ES.Node): Operand {
   if (!isStatic(object)) {
     if (name === "length") return b.expression({ kind: "length", array: object });
-    return b.refuse(node, `\`.${name}\` is not supported: arrays have only subscripts and \`length\``);
+    if (CHANNELS.includes(name)) return b.index(object, b.constant(CHANNELS.indexOf(name)));
+    return b.refuse(node, `\`.${name}\` is not supported: arrays have only subscripts, \`length\`, and r, g, b and a`);
   }
   if (object.kind !== "object") return b.refuse(node, "a function has no properties on a device");
   switch (object.name) {
     case "this":
       return (
         THIS_MEMBERS.get(name) ??
-        b.refuse(node, `\`this.${name}\` is not supported: there are thread, output, dimensions and constants`)
+        b.refuse(node, `\`this.${name}\` is not supported: there are thread, output, dimensions, constants and color`)
       );
     case "thread":
     case "size": {

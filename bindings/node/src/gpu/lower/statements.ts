@@ -2,7 +2,7 @@
 
 import type * as ES from "estree";
 import type { Label } from "../ir";
-import { bindPattern, lowerBinding } from "./assignment";
+import { bindPattern, lowerAssignment, lowerBinding } from "./assignment";
 import type { Builder, JumpTarget } from "./builder";
 import { lowerCondition, lowerOperand, lowerValue, unsupported } from "./expressions";
 
@@ -59,13 +59,17 @@ function lowerEffect(b: Builder, node: ES.Expression): void {
   if (node.type === "SequenceExpression") node.expressions.forEach((each) => lowerEffect(b, each));
   else if (node.type === "AssignmentExpression" && node.left.type === "ArrayPattern") {
     lowerBinding(b, node.left, node.right);
-  } else lowerOperand(b, node);
+  } else if (node.type === "AssignmentExpression") b.within(node, () => lowerAssignment(b, node, false));
+  else lowerOperand(b, node);
 }
 
 export function lowerReturn(b: Builder, node: ES.Expression | undefined): void {
   const { exit } = b.frame;
   const value = node && lowerValue(b, node);
-  if (!exit) return b.emit({ kind: "result", value });
+  if (!exit) {
+    if (!b.source.graphical) b.emit({ kind: "output", output: 0, value });
+    return b.emit({ kind: "return" });
+  }
   b.assign(exit.result, value ?? b.constant(undefined));
   b.emit({ kind: "break", label: exit.label });
 }

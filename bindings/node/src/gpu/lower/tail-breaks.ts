@@ -35,7 +35,7 @@ function fallsThrough(body: readonly Statement[]): boolean {
   return body.every((statement) =>
     statement.kind === "if"
       ? fallsThrough(statement.then) || fallsThrough(statement.otherwise)
-      : statement.kind !== "break" && statement.kind !== "result",
+      : statement.kind !== "break" && statement.kind !== "return",
   );
 }
 
