@@ -23,6 +23,7 @@ export default defineConfig(
     files: ["test/browser/**"],
     languageOptions: { globals: { ...globals.browser, ...globals.worker, ...api } },
   },
+  { files: ["**/*.cjs"], languageOptions: { sourceType: "commonjs" } },
   { files: ["bench/browser/**"], languageOptions: { globals: globals.browser } },
   { rules: { eqeqeq: ["error", "smart"], "prefer-const": "error" } },
 );
