@@ -81,16 +81,6 @@ export function nest<Row extends TypedArray | readonly number[]>(data: Row, shap
   return rows(0, 0);
 }
 
-/**
- * @internal The `Size` of a flat array to a kernel that applies `subscripts` in a row. As in GPU.js, the
- * first of too few runs on through the dimensions that are left out, and the first of too many must be zero.
- */
-export function indexedBy(size: readonly number[], subscripts: number): readonly number[] {
-  if (![1, 2, 3].includes(subscripts)) return size;
-  const inner = Array.from({ length: subscripts - 1 }, (_, axis) => size[axis] ?? 1);
-  return [...inner, product(size) / product(inner)];
-}
-
 /** A flat array that kernels index as if it had rows. It is sent to the device without repacking. */
 export class Input {
   readonly value: TypedArray | readonly number[];

@@ -19,6 +19,7 @@ export class ParsedFunction {
   readonly free = new Set<ES.Identifier>();
   private readonly declarations = new Map<ES.Identifier, Declared>();
   private readonly scopes: readonly Scope[];
+  private tested: Set<object> | undefined;
 
   private constructor(
     readonly name: string,
@@ -78,7 +79,7 @@ export class ParsedFunction {
   /** Whether the function uses a parameter, and never gives it a value or asks whether it has one. */
   requires(param: ES.Identifier): boolean {
     const uses = this.declared(param)?.references ?? [];
-    const tested = new Set(testedIn(this.node));
+    const tested = (this.tested ??= new Set(testedIn(this.node)));
     return uses.length > 0 && uses.every((use) => !use.isWrite() && !tested.has(use.identifier));
   }
 

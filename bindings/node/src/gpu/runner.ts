@@ -1,20 +1,19 @@
 /** A kernel's settings, and the choice at each call between the device and JavaScript. */
 
 import { WebCLException } from "../webcl";
-import { type Grid, indexedBy, Input, isArray } from "./arrays";
+import type { Grid } from "./arrays";
 import { chooseDevice } from "./device/device";
 import { type Caller, runOnDevice } from "./device/run";
 import { Translator } from "./device/translator";
 import { BrokenInstallation, DeviceUnavailable, InternalError, TranslationError } from "./errors";
 import { rebuild, type Rebuilt } from "./javascript/rebuild";
 import { runInJavaScript } from "./javascript/run";
-import { zeroPadded } from "./javascript/runtime";
 import { lower } from "./lower";
 import type { KernelSource, UserFunction } from "./parse";
-import { pictureGrid, type Pixels } from "./pictures";
 import type { Session } from "./session";
 import type { Call } from "./settings";
-import { hostResult, type Result, Shaped, Texture } from "./texture";
+import { asUsed } from "./shapes";
+import type { Result } from "./texture";
 import { Uses } from "./uses";
 
 /** `device` is the one policy under which a kernel that cannot be translated throws. */
@@ -75,11 +74,10 @@ export class Runner implements Caller {
       throw new RangeError("the output of a graphical kernel must have 2 dimensions");
     this.checkArguments(args);
     const compiled = this.compile();
+    const prepare = (value: unknown, key: number | string): unknown => asUsed(value, () => subscriptsOf(key, compiled));
     const call = {
-      args: args.map((value, position) => this.prepare(value, position, compiled)),
-      constants: new Map(
-        Object.entries(this.constants).map(([name, value]) => [name, this.prepare(value, name, compiled)]),
-      ),
+      args: args.map(prepare),
+      constants: new Map(Object.entries(this.constants).map(([name, value]) => [name, prepare(value, name)])),
       output: this.output,
       precision: this.precision,
       isDry,
@@ -112,26 +110,6 @@ export class Runner implements Caller {
   translated(source: string): void {
     if (this.debug && source !== this.openclSource) console.log(source);
     this.openclSource = source;
-  }
-
-  /** Gives a value the shape in which the kernel uses it. `key` is an argument's position or a constant's name. */
-  private prepare(value: unknown, key: number | string, compiled: Compiled): unknown {
-    if (value instanceof Input || value instanceof Texture) {
-      const size = value instanceof Input ? value.size : value.output;
-      if (value instanceof Texture && value.result().shape.length > size.length) return new Shaped(value.result());
-      // With no count of the subscripts there are rows, and using one as a number must not pass unseen.
-      if (size.length > 1 && translatorOf(compiled) instanceof TranslationError) return zeroPadded(value.toArray());
-      const seen = indexedBy(size, subscriptsOf(key, compiled));
-      return value instanceof Input ? new Input(value.value, seen) : new Shaped(value.result(), seen.toReversed());
-    }
-    // JavaScript takes a row of one number for that number.
-    const isColumn =
-      Array.isArray(value) && isArray(value[0]) && value.every((row) => isArray(row) && row.length === 1);
-    if (isColumn && subscriptsOf(key, compiled) === 1) return value.map(([only]: Iterable<unknown>) => only);
-    const grid = pictureGrid(value);
-    if (!grid) return value;
-    const { width, height, data } = value as Partial<Pixels>;
-    return new Shaped(hostResult(grid), grid.shape, { width, height, data });
   }
 
   /** Throws `error` unless it is a reason to run in JavaScript instead. */
@@ -178,10 +156,10 @@ export class Runner implements Caller {
   }
 }
 
-/** Zero if that is not known. */
-function subscriptsOf(key: number | string, compiled: Compiled): number {
+/** `key` is an argument's position or a constant's name. Undefined if the function is outside the language. */
+function subscriptsOf(key: number | string, compiled: Compiled): number | undefined {
   const translator = translatorOf(compiled);
-  if (translator instanceof TranslationError) return 0;
+  if (translator instanceof TranslationError) return undefined;
   const index = translator.program.inputs.findIndex(
     (slot) => (slot.kind === "argument" ? slot.position : slot.name) === key,
   );

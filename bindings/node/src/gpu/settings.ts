@@ -78,9 +78,9 @@ const UNSUPPORTED = ["wraparound", "nativeFunctions", "injectedNative", "subKern
 
 /** @internal */
 export function refuseUnsupported(settings: object): void {
-  for (const [name, value] of Object.entries(settings) as [string, unknown][]) {
-    if (!UNSUPPORTED.includes(name) || !value || (typeof value === "object" && Object.keys(value).length === 0))
-      continue;
+  for (const name of UNSUPPORTED) {
+    const value: unknown = Reflect.get(settings, name);
+    if (!value || (typeof value === "object" && Object.keys(value).length === 0)) continue;
     const advice = /native/i.test(name)
       ? ": GLSL cannot run here, so give the function in JavaScript to addFunction"
       : "";

@@ -114,6 +114,12 @@ function isPath(node: ES.Node): boolean {
   return node.type === "Identifier" || node.type === "ThisExpression";
 }
 
+/** `this.constants.a` is common, and need not pay for a look at its holder. */
+function mayBeArray(node: ES.Expression | ES.Super): node is ES.Expression {
+  const isConstants = node.type === "MemberExpression" && keyName(node.property, node.computed) === "constants";
+  return node.type !== "Super" && !isConstants;
+}
+
 function roleOf(parent: ES.Node, key: string, parentRole: Role): Role {
   switch (`${parent.type}.${key}`) {
     case "AssignmentExpression.left":
@@ -173,7 +179,7 @@ class Rewriter {
     switch (copy.type) {
       case "MemberExpression": {
         const name = keyName(copy.property, copy.computed) ?? "";
-        if (CHANNELS.includes(name) && role !== "reference" && copy.object.type !== "Super" && !copy.optional) {
+        if (CHANNELS.includes(name) && role !== "reference" && !copy.optional && mayBeArray(copy.object)) {
           return member(this.call("channel", copy.object, { type: "Literal", value: name }), "value");
         }
         return role === "value" && name === "length" ? orElse(copy, number(0)) : copy;

@@ -26,7 +26,6 @@ function flatten(nodes: readonly (ES.Node | null)[]): [number[], (ES.Node | null
 export function lowerArrayLiteral(b: Builder, literal: ES.ArrayExpression, type: ArrayType): Expression {
   const [shape, elements] = flatten([literal]);
   if (shape.includes(0)) b.refuse(literal, "a local array cannot grow: use `new Array(length)`");
-  if (shape.length > 1 && type !== "Array") b.refuse(literal, "a typed array has no rows");
   const leaves = elements.map((node) => node ?? b.refuse(literal, "an array literal cannot have holes"));
   const lengths = shape.map((length) => b.constant(length));
   return allocate(b, type, lengths, lowerValues(b, leaves));
