@@ -1,6 +1,6 @@
 //! The stages in their order, for the command, the shim and libclv alike.
 
-use webcl_validator::{Diagnostic, Program, Source};
+use webcl_validator::{Diagnostic, Program, Source, Validation};
 
 use crate::driver::Workaround;
 use crate::refusal::Result;
@@ -47,7 +47,22 @@ pub fn compile(
     options: &Options,
     warnings: Warnings,
 ) -> Compilation {
-    run(source, language, options, warnings, true)
+    let validation = webcl_validator::validate(source, language);
+    run(validation, options, warnings, true)
+}
+
+/// [`compile`] for a program that is [linked from parts](webcl_validator::validate_parts).
+pub fn compile_parts(
+    parts: &[(&Source, &webcl_validator::Options)],
+    options: &Options,
+    warnings: Warnings,
+) -> Compilation {
+    run(
+        webcl_validator::validate_parts(parts),
+        options,
+        warnings,
+        true,
+    )
 }
 
 /// The diagnostics that [`compile`] gives. This is several times faster, since most programs need
@@ -61,19 +76,18 @@ pub fn check(
     let is_wanted = options.driver.is_some() || options.emulate_fp16;
     // For a named driver, what is proven can decide what fits.
     let options = (options.clone()).prove(options.prove && options.driver.is_some());
-    run(source, language, &options, warnings, is_wanted).diagnostics
+    let validation = webcl_validator::validate(source, language);
+    run(validation, &options, warnings, is_wanted).diagnostics
 }
 
 /// A program that is not wanted is rewritten only if that might be refused. For an unknown driver,
 /// size is the one reason.
 fn run(
-    source: &Source,
-    language: &webcl_validator::Options,
+    validation: Validation,
     options: &Options,
     warnings: Warnings,
     mut is_wanted: bool,
 ) -> Compilation {
-    let validation = webcl_validator::validate(source, language);
     let mut diagnostics = validation.diagnostics().to_vec();
     let mut program = validation.into_program();
     if let Some(Program { tree, .. }) = &program {

@@ -51,7 +51,7 @@ pub(crate) fn manifest(tree: &Tree, module: &Module, form: &Module) -> Manifest 
             max_group_size: group.and_then(|group| group.capacity),
             group_size_index: group
                 .and_then(|group| group.size_param)
-                .map(|_| next + u32::from(module.has_status)),
+                .map(|_| next + u32::from(module.has_status) + u32::from(module.has_journal)),
             args,
         }
     };

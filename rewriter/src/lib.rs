@@ -14,6 +14,7 @@ mod footprint;
 mod form;
 mod halves;
 mod ir;
+mod journal;
 mod launch;
 mod lower;
 mod manifest;
@@ -29,9 +30,13 @@ pub use barriers::lint;
 pub use build_options::{BuildOptions, InvalidBuildOptions};
 #[doc(hidden)]
 pub use cache::VariantCache;
+#[doc(hidden)]
+pub use compile::compile_parts;
 pub use compile::{Compilation, Warnings, check, compile, rewrite};
 pub use driver::{Driver, UnknownDriver};
 pub use explain::{Access, Cost, Explanation, Verdict};
+#[doc(hidden)]
+pub use journal::{Finding, Journal};
 pub use launch::{Arg, Launch, Variant};
 pub use manifest::{
     AddressSpace, ArgInfo, ArgKind, Element, ImageAccess, KernelInfo, Manifest, SamplerLimits,

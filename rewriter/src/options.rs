@@ -28,6 +28,7 @@ pub struct Options {
     pub(crate) one_item_per_group: bool,
     pub(crate) group_stack_bytes: u64,
     pub(crate) tripwires: bool,
+    pub(crate) journal: bool,
     #[cfg(feature = "sabotage")]
     skipped: Option<Pass>,
 }
@@ -45,6 +46,7 @@ impl Default for Options {
             one_item_per_group: false,
             group_stack_bytes: 2 << 20,
             tripwires: false,
+            journal: false,
             #[cfg(feature = "sabotage")]
             skipped: None,
         }
@@ -125,6 +127,15 @@ impl Options {
     #[must_use]
     pub fn group_stack_bytes(mut self, bytes: u64) -> Self {
         self.group_stack_bytes = bytes;
+        self
+    }
+
+    /// Has launches record every faulty place in a [`Journal`](crate::Journal), which takes the
+    /// place of the status buffer.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn journal(mut self) -> Self {
+        (self.journal, self.report_faults) = (true, true);
         self
     }
 

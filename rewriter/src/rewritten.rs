@@ -13,8 +13,8 @@ use crate::print::print;
 use crate::prove::{Plan, Proofs};
 use crate::refusal::Result;
 use crate::{
-    Access, Driver, Launch, Manifest, Options, Status, Variant, barriers, defend, describe,
-    explain, status,
+    Access, Driver, Journal, Launch, Manifest, Options, Status, Variant, barriers, defend,
+    describe, explain, status,
 };
 
 /// The first bit of a variant says that its buffers are distinct; those of the plan follow.
@@ -72,6 +72,9 @@ pub struct Rewritten {
 
 impl Rewritten {
     pub(crate) fn new(tree: &Tree, mut module: Module, options: &Options) -> Result<Self> {
+        if options.journal {
+            barriers::add_sites(&mut module);
+        }
         let mut uncounted = None;
         if let Some(budget) = options.loop_budget {
             uncounted = options
@@ -248,6 +251,17 @@ impl Rewritten {
                 });
         let row_bytes = describe::local_row_bytes(made.module(), kernel);
         (has_room && row_bytes <= self.row_bytes[variant.kernel]).then(|| print(&made))
+    }
+
+    /// With that [option](Options::journal), the journal of the manifest's `kernel`th kernel.
+    #[doc(hidden)]
+    pub fn journal(&self, kernel: usize) -> Journal<'_> {
+        let module = &self.checked.module;
+        Journal {
+            module,
+            sources: &self.sources,
+            kernel: module.kernels[kernel].function,
+        }
     }
 
     /// Interprets the contents of a status buffer after a launch of the `kernel`th kernel.

@@ -56,24 +56,12 @@ pub(crate) fn read(
     kernel: FunctionId,
     bytes: &[u8],
 ) -> Status {
-    let number = |at: usize, width: usize| {
-        bytes
-            .iter()
-            .skip(at * width)
-            .take(width)
-            .rev()
-            .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
-    };
+    let number = |at, width| number(bytes, at, width);
     let site = |word: usize| {
         let index = (number(word, 4) as usize).checked_sub(1)?;
         (index < module.sites.len()).then(|| module.sites[SiteId::new(index)])
     };
-    let budget_spent = site(STATUS_BUDGET).map(|site| {
-        let message = "the loop budget ran out in this loop".to_owned();
-        sources
-            .diagnostic(Code::LoopBudget, site.span, message)
-            .with_note("the work-item left every loop from then on, so the results are incomplete")
-    });
+    let budget_spent = site(STATUS_BUDGET).map(|site| budget_spent(sources, site));
     let words = [1, 2, 3, 4, 5, 6].map(|at| number(at, 8));
     Status {
         fault: site(STATUS_FAULT).and_then(|site| fault(module, sources, kernel, site, words)),
@@ -85,7 +73,22 @@ pub(crate) fn read(
     }
 }
 
-fn fault(
+/// The `at`th integer of `width` bytes, as far as it is there.
+pub(crate) fn number(bytes: &[u8], at: usize, width: usize) -> u64 {
+    let bytes = bytes.iter().skip(at * width).take(width);
+    bytes
+        .rev()
+        .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
+
+pub(crate) fn budget_spent(sources: &SourceMap, site: Site) -> Diagnostic {
+    let message = "the loop budget ran out in this loop".to_owned();
+    sources
+        .diagnostic(Code::LoopBudget, site.span, message)
+        .with_note("the work-item left every loop from then on, so the results are incomplete")
+}
+
+pub(crate) fn fault(
     module: &Module,
     sources: &SourceMap,
     kernel: FunctionId,
@@ -94,7 +97,7 @@ fn fault(
 ) -> Option<Fault> {
     let verb = |writes| if writes { "write" } else { "read" };
     let (object, width, writes, message) = match site.kind {
-        SiteKind::Loop => return None,
+        SiteKind::Loop | SiteKind::Barrier => return None,
         SiteKind::Image { writes, axes } => {
             let ([at_x, at_y], [width, height], [at_z, depth]) =
                 (halves(offset), halves(size), halves(tag));

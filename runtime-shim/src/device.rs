@@ -5,9 +5,10 @@ use crate::error::Result;
 use crate::extension::{Extension, Extensions};
 use crate::info::unknown_query;
 use crate::object::{identity, lock};
+use crate::plan::limits;
 use crate::platform::{PROFILE, VENDOR, VERSION, prefixed};
 use crate::webcl::State;
-use crate::{DeviceType, Info, Platform, driver, kernel};
+use crate::{DeviceType, Info, Platform, driver};
 
 /// The bits of a floating-point configuration that WebCL names.
 const FP_CONFIG_BITS: u64 = 0x7F;
@@ -107,8 +108,8 @@ impl Device {
             // So is what the rewriter needs for itself.
             DEVICE_IMAGE2D_MAX_WIDTH => Info::size(hardware.max_image[0]),
             DEVICE_IMAGE2D_MAX_HEIGHT => Info::size(hardware.max_image[1]),
-            DEVICE_MAX_PARAMETER_SIZE => Info::UInt(kernel::max_parameter_bytes(hardware)),
-            DEVICE_LOCAL_MEM_SIZE => Info::UInt(kernel::max_local_bytes(hardware)),
+            DEVICE_MAX_PARAMETER_SIZE => Info::UInt(limits::max_parameter_bytes(hardware)),
+            DEVICE_LOCAL_MEM_SIZE => Info::UInt(limits::max_local_bytes(hardware)),
 
             DEVICE_AVAILABLE
             | DEVICE_COMPILER_AVAILABLE

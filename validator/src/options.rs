@@ -20,6 +20,7 @@ pub struct Options {
     pub(crate) defines: Vec<(String, String)>,
     pub(crate) limits: Limits,
     pub(crate) single_precision_constants: bool,
+    pub(crate) like_a_driver: bool,
 }
 
 impl Options {
@@ -88,6 +89,15 @@ impl Options {
     #[must_use]
     pub fn skip_cycles_in_preludes(mut self) -> Self {
         self.files.skips_cycles_in_preludes = true;
+        self
+    }
+
+    /// For a program that a driver has accepted. Its name says nothing of where its includes are, and a
+    /// constant subscript outside its array is left to be guarded like any other.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn like_a_driver(mut self) -> Self {
+        self.like_a_driver = true;
         self
     }
 

@@ -58,7 +58,7 @@ pub struct Device {
 
 impl Device {
     /// The first device of this kind, with a queue that times its commands.
-    fn open(kind: DeviceKind, options: Options) -> Result<Self> {
+    pub fn open(kind: DeviceKind, options: Options) -> Result<Self> {
         Self::on(&WebCl::with_options(options), kind)
     }
 

@@ -11,6 +11,7 @@ mod measure;
 mod proven;
 mod raw;
 mod record;
+mod sanitizer;
 mod shim;
 mod stats;
 mod table;
@@ -56,6 +57,11 @@ enum Command {
         #[arg(long, default_value = "40")]
         rounds: NonZeroUsize,
     },
+    /// Time the kernels in an application under the `webcl-run` that is beside this program
+    Sanitizer(sanitizer::Args),
+    /// Be that application
+    #[command(hide = true)]
+    Application { device: DeviceKind, scale: Scale },
     /// Print the share of accesses that are proven in a set of programs
     Proven {
         /// Programs, or folders of .cl files
@@ -104,6 +110,8 @@ const ENQUEUE: &str = "enqueue";
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run(args),
+        Command::Sanitizer(args) => sanitizer::run(&args),
+        Command::Application { device, scale } => sanitizer::worker::serve(device, scale),
         Command::Report { runs, svg } => report(&runs, svg.as_deref()),
         Command::Halves { device, rounds } => {
             halves::markdown(device, device.scale(), rounds.get()).map(|table| print!("{table}"))

@@ -7,7 +7,8 @@
 
 use crate::ir::walk::{self, Jumps};
 use crate::ir::{
-    BinaryOp, Block, Call, ExprId, If, LogicalOp, Loop, Module, RegId, Stmt, Switch, Ty,
+    BinaryOp, Block, Call, ExprId, If, LogicalOp, Loop, Module, RegId, Report, SiteId, Stmt,
+    Switch, Ty,
 };
 
 /// The name of the register.
@@ -142,10 +143,30 @@ impl<'a> Masker<'a> {
                 Stmt::Loop(it) => self.repeat(*it, out),
                 Stmt::Switch(it) => self.switch(*it, out),
                 Stmt::Call(call) => self.call(*call, out),
+                Stmt::Barrier {
+                    fences,
+                    site: Some(site),
+                    ..
+                } => {
+                    self.roll_call(site, out);
+                    // The vote has been a barrier for local memory.
+                    out.extend(fences.global.then_some(stmt));
+                }
                 barrier => out.push(barrier),
             }
         }
         self.plain(run, out);
+    }
+
+    /// Has those who are off report it, if any work-item of the group is on.
+    fn roll_call(&mut self, site: SiteId, out: &mut Block) {
+        let [is_on, is_off] = [BinaryOp::Eq, BinaryOp::Ne].map(|op| self.compare(op, ON));
+        let m = &mut *self.module;
+        let (any, no_object) = (m.temp(Ty::INT), m.ulong(0));
+        let (others_came, report) = (m.reg(any), Report::new(m, no_object));
+        let has_skipped = m.logical(LogicalOp::And, others_came, is_off);
+        out.push(Stmt::Vote(any, is_on));
+        out.push(Stmt::when(has_skipped, vec![Stmt::Skipped(site, report)]));
     }
 
     /// Statements without a divergent barrier, for those who are on.

@@ -8,7 +8,7 @@ mod warning;
 pub use warning::lint;
 pub(crate) use warning::warnings;
 
-use crate::ir::{CheckKind, Module, Stmt, walk};
+use crate::ir::{CheckKind, Module, Site, SiteKind, Span, Stmt, walk};
 use uniformity::Rigour;
 
 /// Tells the range analysis which barriers the whole group reaches. If a form that is judged with
@@ -33,4 +33,18 @@ pub(crate) fn mark(module: &mut Module, rigour: Rigour) {
     if rigour != Rigour::Exact {
         uniformity::run(module, Rigour::Exact);
     }
+}
+
+/// Gives each of the author's barriers a site, so that a form which masks it reports who skips it.
+pub(crate) fn add_sites(module: &mut Module) {
+    module.change_bodies(|module, _, body| {
+        walk::each_mut(body, &mut |stmt| {
+            if let Stmt::Barrier { span, site, .. } = stmt
+                && *span != Span::default()
+            {
+                let (span, kind) = (*span, SiteKind::Barrier);
+                *site = Some(module.sites.push(Site { span, kind }));
+            }
+        });
+    });
 }

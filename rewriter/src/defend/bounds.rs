@@ -6,8 +6,8 @@
 
 use crate::driver::Workaround;
 use crate::ir::{
-    Access, BinaryOp, Block, CheckKind, ExprId, ExprKind, Guard, Module, Pointer, Query, Report,
-    Request, Site, SiteKind, Stmt, walk,
+    Access, BinaryOp, Block, CheckKind, ExprId, ExprKind, Guard, Module, Pointer, Report, Request,
+    Site, SiteKind, Stmt, walk,
 };
 use crate::options::Options;
 
@@ -23,16 +23,6 @@ pub(super) fn run(module: &mut Module, options: &Options) {
             block.push(stmt);
         });
     });
-}
-
-/// What to record of a stray access to the object with this tag, if faults are reported.
-pub(super) fn report(m: &mut Module, tag: ExprId, options: &Options) -> Option<Report> {
-    options.report_faults.then(|| {
-        let [x, y, z] = [0, 1, 2].map(|dimension| m.query(Query::get_global_id, dimension));
-        Report {
-            values: [tag, x, y, z],
-        }
-    })
 }
 
 fn guard(m: &mut Module, block: &mut Block, request: Request, options: &Options) -> Access {
@@ -67,7 +57,7 @@ fn guard(m: &mut Module, block: &mut Block, request: Request, options: &Options)
         guards: Vec::new(),
         proofs: Vec::new(),
         site,
-        report: report(m, pointer.tag, options),
+        report: options.report_faults.then(|| Report::new(m, pointer.tag)),
     };
     let end = m
         .constant(index)

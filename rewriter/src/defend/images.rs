@@ -6,10 +6,9 @@
 
 use std::ops::Range;
 
-use super::bounds::report;
 use crate::ir::{
     BinaryOp, CheckKind, ExprId, ExprKind, Guard, ImageFunction, ImageKind, ImageOp, ImageOpKind,
-    LogicalOp, Module, Operands, Pure, Stmt, Support, Ty, image_extents, walk,
+    LogicalOp, Module, Operands, Pure, Report, Stmt, Support, Ty, image_extents, walk,
 };
 use crate::options::Options;
 
@@ -19,7 +18,7 @@ pub(super) fn run(module: &mut Module, options: &Options) {
             if let Stmt::Image(op) = stmt {
                 guard(module, op);
                 let tag = third_axis(module, op);
-                op.report = report(module, tag, options);
+                op.report = options.report_faults.then(|| Report::new(module, tag));
             }
         });
     });

@@ -22,7 +22,7 @@ use crate::refusal::Result;
 
 /// Defends a lowered module against all but its barriers, which are left to each form.
 pub(crate) fn run(module: &mut Module, options: &Options) -> Result<()> {
-    module.has_status = options.has_status();
+    (module.has_status, module.has_journal) = (options.has_status(), options.journal);
     // First, so that guards see which parts of a pointer are constant.
     propagate::run(module);
     bounds::run(module, options);
@@ -32,7 +32,7 @@ pub(crate) fn run(module: &mut Module, options: &Options) -> Result<()> {
     // After pruning, so that only objects whose pointers really escape move to the frame.
     frame::run(module)?;
     zero::run(module, options);
-    if options.prove && !options.report_faults {
+    if options.prove {
         speculate::run(module);
     }
     loops::run(module);

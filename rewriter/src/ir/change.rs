@@ -77,6 +77,7 @@ impl Stmt {
                 .counters
                 .iter_mut()
                 .flat_map(|counter| &mut counter.range)),
+            Self::Skipped(_, report) => all(&mut report.values.iter_mut()),
             Self::Restore { item, .. } => visit(item),
             Self::Save { item, value, .. } => all(&mut [item, value].into_iter()),
             Self::Declare(_)
@@ -125,7 +126,8 @@ impl Stmt {
             | Self::Fence(..)
             | Self::Progress
             | Self::Tripped(_)
-            | Self::BudgetSpent(_) => {}
+            | Self::BudgetSpent(_)
+            | Self::Skipped(..) => {}
         }
     }
 }

@@ -39,7 +39,7 @@ pub(crate) enum CheckKind {
     Shortcut,
 }
 
-/// A place in the source that a report can name: an access, or a loop.
+/// A place in the source that a report can name: an access, a loop or a barrier.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Site {
     pub span: Span,
@@ -60,6 +60,7 @@ pub(crate) enum SiteKind {
         axes: usize,
     },
     Loop,
+    Barrier,
 }
 
 impl Module {

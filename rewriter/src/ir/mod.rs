@@ -50,6 +50,8 @@ pub(crate) struct Module {
     pub kernels: Vec<Kernel>,
     /// Kernels take a status buffer.
     pub has_status: bool,
+    /// That buffer is a journal, and the number of the launch follows it.
+    pub has_journal: bool,
     /// `local` variables are reached through a pointer that has been in volatile memory.
     pub hides_local_variables: bool,
     /// The base of a pointer without an object. Its size is zero, so no access gets there.

@@ -1,8 +1,8 @@
 //! Statements: structured control flow, and everything that has an effect.
 
 use super::{
-    Atomic, CheckId, ExprId, Fence, FunctionId, ImageFunction, ImageKind, Lanes, ObjectId,
-    Operands, Pointer, RegId, RowId, SiteId, Space, Span, TwoResults, Ty,
+    Atomic, CheckId, ExprId, Fence, FunctionId, ImageFunction, ImageKind, Lanes, Module, ObjectId,
+    Operands, Pointer, Query, RegId, RowId, SiteId, Space, Span, TwoResults, Ty,
 };
 
 pub(crate) type Block = Vec<Stmt>;
@@ -43,6 +43,8 @@ pub(crate) enum Stmt {
         fences: Fences,
         divergent: bool,
         span: Span,
+        /// With a journal: the place to name if some work-items do skip it.
+        site: Option<SiteId>,
     },
     Fence(Fence, Fences),
     /// Sets the register to whether the condition holds for any work-item of the group. A barrier.
@@ -53,6 +55,8 @@ pub(crate) enum Stmt {
     Tripped(SiteId),
     /// Records in the status buffer that the loop budget ran out in this loop.
     BudgetSpent(SiteId),
+    /// Records in the journal that this work-item has skipped a barrier which others reached.
+    Skipped(SiteId, Report),
 
     // Only in group loops.
     Items(Box<Items>),
@@ -262,6 +266,15 @@ pub(crate) struct Report {
     pub values: [ExprId; 4],
 }
 
+impl Report {
+    pub fn new(m: &mut Module, tag: ExprId) -> Self {
+        let [x, y, z] = [0, 1, 2].map(|dimension| m.query(Query::get_global_id, dimension));
+        Self {
+            values: [tag, x, y, z],
+        }
+    }
+}
+
 /// A condition that must hold, and is tested unless its check is needless.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Guard {
@@ -338,6 +351,7 @@ impl Stmt {
             },
             divergent: false,
             span: Span::default(),
+            site: None,
         }
     }
 

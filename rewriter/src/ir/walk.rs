@@ -72,6 +72,7 @@ impl Stmt {
                 .iter()
                 .flat_map(|counter| counter.range)
                 .for_each(visit),
+            Self::Skipped(_, report) => report.values.into_iter().for_each(visit),
             Self::Restore { item, .. } => visit(*item),
             Self::Save { item, value, .. } => [*item, *value].into_iter().for_each(visit),
             Self::Declare(_)
@@ -120,6 +121,7 @@ impl Stmt {
             | Self::Progress
             | Self::Tripped(_)
             | Self::BudgetSpent(_)
+            | Self::Skipped(..)
             | Self::Fence(..) => {}
         }
     }

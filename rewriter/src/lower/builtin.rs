@@ -42,6 +42,7 @@ impl Lowerer<'_> {
                 fences,
                 divergent: false,
                 span,
+                site: None,
             }),
             Builtin::Fence(function) => {
                 self.fence(args, span, |fences| Stmt::Fence(function, fences))

@@ -122,6 +122,7 @@ impl Lowerer<'_> {
             fences,
             divergent: false,
             span,
+            site: None,
         });
         Ok(Value::Void)
     }

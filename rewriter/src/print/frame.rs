@@ -6,15 +6,8 @@ use std::fmt::Write;
 
 use super::types::{qualifier, space_name};
 use super::{Printer, put};
-use crate::ir::{
-    Access, Clearing, ExprKind, ImageKind, ImageOp, Kernel, Module, ObjectId, ObjectKind, Report,
-    SiteId, Space, Stmt, Ty, image_extents, walk,
-};
+use crate::ir::{Clearing, ExprKind, Kernel, Module, ObjectId, ObjectKind, Space, Stmt, Ty, walk};
 
-/// Positions in the status buffer, in 32-bit words. Each holds a site plus one, or zero.
-pub(crate) const STATUS_FAULT: usize = 0;
-pub(crate) const STATUS_BUDGET: usize = 1;
-pub(crate) const STATUS_TRIPPED: usize = 14;
 /// The local memory that votes take.
 pub(crate) const VOTE_BYTES: u64 = 12;
 
@@ -59,6 +52,9 @@ impl Printer<'_> {
         }
         if self.module.has_status {
             fields.push_str("    global uint *status;\n");
+        }
+        if self.module.has_journal {
+            fields.push_str("    ulong launch;\n");
         }
         for &(space, tag) in &self.frame.slots {
             let _ = writeln!(
@@ -108,6 +104,9 @@ impl Printer<'_> {
         }
         if self.module.has_status {
             self.line("_wcl_frame->status = _wcl_status;");
+        }
+        if self.module.has_journal {
+            self.line("_wcl_frame->launch = _wcl_launch;");
         }
         if self.frame.has_votes && self.module.functions[kernel.function].syncs {
             let clear = self.clear(Clearing::OutOfLine, 0);
@@ -189,76 +188,5 @@ impl Printer<'_> {
 }}"
             )
         })
-    }
-
-    /// Records a site in a word of the status buffer, unless another has been.
-    pub(super) fn report_site(&mut self, word: usize, site: SiteId) {
-        let name = self.support.add("_wcl_report".into(), |name| {
-            format!("void {name}(_wcl_frame_t *frame, uint word, uint site) {{ atomic_cmpxchg(frame->status + word, 0u, site); }}")
-        });
-        put!(
-            self.out,
-            "{name}(_wcl_frame, {word}u, {}u)",
-            site.index() + 1
-        );
-    }
-
-    /// The first to claim the status buffer fills it in. `read_status` knows the layout. The offset
-    /// and the size are still to be printed.
-    fn fault(&mut self, site: SiteId, report: Option<Report>) {
-        let name = self.support.add("_wcl_fault".into(), |name| {
-            format!(
-                "void {name}(_wcl_frame_t *frame, uint site, ulong tag, ulong x, ulong y, ulong z, ulong offset, ulong size) {{
-    if (atomic_cmpxchg(frame->status + {STATUS_FAULT}, 0u, site) != 0u) return;
-    global ulong *words = (global ulong *)frame->status;
-    words[1] = tag; words[2] = offset; words[3] = size;
-    words[4] = x; words[5] = y; words[6] = z;
-}}"
-            )
-        });
-        put!(self.out, "{name}(_wcl_frame, {}u, ", site.index() + 1);
-        report.iter().for_each(|report| self.list(&report.values));
-        self.push(", ");
-    }
-
-    pub(super) fn report_access(&mut self, access: &Access) {
-        self.fault(access.site, access.report);
-        let (clamp, stride) = (self.clamp_offset(), access.stride);
-        put!(self.out, "{clamp}(");
-        self.expr(access.index);
-        put!(
-            self.out,
-            ", {}L) * {stride}UL + {}UL, ",
-            (1 << 62) / stride,
-            access.displacement
-        );
-        self.expr(access.size);
-        self.push(")");
-    }
-
-    /// For an image, the offset holds the coordinates and the size its dimensions.
-    pub(super) fn report_image(&mut self, op: &ImageOp) {
-        self.fault(op.site, op.report);
-        if op.shape == ImageKind::D2 {
-            self.apply("as_ulong", &[op.coordinates]);
-            self.push(", as_ulong(");
-            self.apply("get_image_dim", &[op.image]);
-            return self.push("))");
-        }
-        // The tag holds a third axis. Of a first that is alone, the second is a copy.
-        let lanes = self.module.ty(op.coordinates).lanes();
-        self.push(if lanes == 1 {
-            "as_ulong((int2)(as_int("
-        } else {
-            "as_ulong((("
-        });
-        self.expr(op.coordinates);
-        self.push(if lanes == 1 { ")))" } else { ").s01))" });
-        self.push(", as_ulong((int2)(");
-        for (axis, extent) in image_extents(op.shape).iter().take(2).enumerate() {
-            self.push(if axis == 0 { "(int)" } else { ", (int)" });
-            self.apply(extent.name(), &[op.image]);
-        }
-        self.push(")))");
     }
 }

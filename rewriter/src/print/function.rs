@@ -88,6 +88,9 @@ impl Printer<'_> {
             self.separate();
             self.push("global uint *_wcl_status");
         }
+        if self.module.has_journal {
+            self.push(", ulong _wcl_launch");
+        }
         if let Some(reg) = size_param {
             given.push(reg);
             self.separate();

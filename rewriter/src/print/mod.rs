@@ -10,6 +10,7 @@ mod frame;
 mod function;
 mod halves;
 mod names;
+mod report;
 mod scope;
 mod stmt;
 mod support;
@@ -19,7 +20,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-pub(crate) use frame::{STATUS_BUDGET, STATUS_FAULT, STATUS_TRIPPED, VOTE_BYTES};
+pub(crate) use frame::VOTE_BYTES;
+pub(crate) use report::{JOURNAL_ENTRY, STATUS_BUDGET, STATUS_FAULT, STATUS_TRIPPED};
 pub(crate) use stmt::MAX_UNROLL;
 
 use crate::form::Verified;

@@ -110,6 +110,7 @@ impl Printer<'_> {
             }
             Stmt::BudgetSpent(site) => self.report_site(STATUS_BUDGET, site),
             Stmt::Tripped(site) => self.report_site(STATUS_TRIPPED, site),
+            Stmt::Skipped(site, report) => self.report_skip(site, report),
             Stmt::Restore { reg, row, item } => {
                 self.assign_to(reg);
                 self.cell(row, item);

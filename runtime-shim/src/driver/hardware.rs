@@ -32,7 +32,7 @@ pub(crate) struct Platform {
 
 /// A usable device, and the limits that commands are checked against.
 #[derive(Clone)]
-pub(crate) struct Device {
+pub struct Device {
     pub(super) id: cl_device::Device,
     pub(crate) kind: DeviceType,
     /// What programs are told that it is.
@@ -42,7 +42,8 @@ pub(crate) struct Device {
     pub(crate) has_fp64: bool,
     pub(crate) queue_properties: QueueProperties,
     pub(crate) compute_units: usize,
-    pub(crate) max_group: usize,
+    /// The largest work-group.
+    pub max_group: usize,
     /// The largest group that the driver may make when it is left to choose.
     pub(crate) drivers_max_group: usize,
     /// Whether every kernel can have groups of `max_group`, so that none need be built to ask.
@@ -137,7 +138,7 @@ impl Platform {
 impl Device {
     /// `None` for a device on which the rewriter's promises would not hold, or which lacks what
     /// WebCL requires. `data` answers queries about it.
-    fn describe(
+    pub fn describe(
         id: opencl3::types::cl_device_id,
         platform: &str,
         data: impl Fn(u32) -> Vec<u8>,

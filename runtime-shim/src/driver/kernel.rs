@@ -11,6 +11,7 @@ use super::{
 };
 use crate::consts::PROGRAM_BUILD_LOG;
 use crate::error::{Result, error};
+use crate::plan::Grid;
 
 handle!(
     /// A `cl_program` that is built for one device.
@@ -105,15 +106,6 @@ impl Kernel {
         unsafe { cl_kernel::set_kernel_arg(self.0, index as u32, size, value) }
             .map_err(failed("clSetKernelArg"))
     }
-}
-
-/// The work-items of a launch, valid for its device and padded to three dimensions.
-#[derive(Clone, Copy)]
-pub(crate) struct Grid {
-    pub(crate) dimensions: usize,
-    pub(crate) offset: [usize; 3],
-    pub(crate) global: [usize; 3],
-    pub(crate) local: Option<[usize; 3]>,
 }
 
 impl Queue {

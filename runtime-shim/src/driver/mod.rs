@@ -20,8 +20,9 @@ use opencl3::{command_queue as cl_queue, event as cl_event};
 
 pub(crate) use self::commands::{Download, Place, scratch_for_copy};
 pub(crate) use self::exit::guard_thread;
-pub(crate) use self::hardware::{Device, Platform, platforms};
-pub(crate) use self::kernel::{Grid, Kernel, Program};
+pub use self::hardware::Device;
+pub(crate) use self::hardware::{Platform, platforms};
+pub(crate) use self::kernel::{Kernel, Program};
 pub(crate) use self::memory::{Mem, Sampler};
 use crate::callback::{self, Task};
 use crate::consts::COMPLETE;

@@ -1,13 +1,13 @@
 //! The arguments of a kernel, checked against the types of its parameters.
 
-use std::fmt;
-
 use smallvec::SmallVec;
 use webcl_rewriter::{AddressSpace, ArgInfo as Parameter, ArgKind, Element, ImageAccess};
 
 use crate::error::{Result, ensure, error};
 use crate::memory::MemoryObject;
-use crate::{Buffer, Context, ElementType, Image, MemFlags, Sampler, View};
+pub(super) use crate::plan::limits::Named;
+use crate::plan::{Bound, fact_of_bytes};
+use crate::{Buffer, Context, ElementType, FilterMode, Image, MemFlags, Sampler, View};
 
 /// An argument for [`Kernel::set_arg`](crate::Kernel::set_arg).
 ///
@@ -101,20 +101,6 @@ impl ArgInfo {
                 _ => "none",
             },
         }
-    }
-}
-
-/// A parameter, as messages name it.
-#[derive(Clone, Copy)]
-pub(super) struct Named<'a>(pub(super) usize, pub(super) &'a Parameter);
-
-impl fmt::Display for Named<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "argument {} (`{} {}`)",
-            self.0, self.1.type_name, self.1.name
-        )
     }
 }
 
@@ -251,9 +237,6 @@ impl Value {
     /// What the rewriter's proofs may rely on.
     pub(super) fn fact(&self, parameter: &Parameter) -> webcl_rewriter::Arg {
         use webcl_rewriter::Arg as Fact;
-        let is_integer = |element: Element| {
-            element.lanes == 1 && !matches!(element.scalar, "half" | "float" | "double")
-        };
         match self {
             Self::Buffer(buffer) => Fact::Memory(buffer.size() as u64),
             Self::Local(bytes) => Fact::Memory(*bytes as u64),
@@ -262,13 +245,24 @@ impl Value {
                 height: descriptor.height as u64,
                 channel_type: descriptor.channel_type.into(),
             },
-            Self::Bytes(bytes) if parameter.element.is_some_and(is_integer) => Fact::Integer(
-                bytes
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
-            ),
-            Self::Bytes(_) | Self::Sampler(_) => Fact::Other,
+            Self::Bytes(bytes) => fact_of_bytes(parameter, bytes),
+            Self::Sampler(_) => Fact::Other,
+        }
+    }
+
+    pub(super) fn bound(&self) -> Bound {
+        match self {
+            Self::Buffer(Buffer(object)) | Self::Image(Image { object, .. }) => {
+                let ((root, start), size) = (object.root(), object.size);
+                Bound::Memory { root, start, size }
+            }
+            Self::Sampler(sampler) => {
+                let (normalized, _, filter) = sampler.modes();
+                let linear = filter != FilterMode::Nearest;
+                Bound::Sampler { normalized, linear }
+            }
+            Self::Local(bytes) => Bound::Local(*bytes),
+            Self::Bytes(_) => Bound::Value,
         }
     }
 }

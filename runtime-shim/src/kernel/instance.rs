@@ -7,11 +7,12 @@ use webcl_rewriter::{AddressSpace, KernelInfo, Variant};
 use super::args::{Named, Value};
 use super::constants::{Constant, Copies};
 use crate::consts::{KERNEL_LOCAL_MEM_SIZE, KERNEL_WORK_GROUP_SIZE};
-use crate::driver::{self, Grid, WaitList};
+use crate::driver::{self, WaitList};
 use crate::error::Result;
 use crate::event::Work;
 use crate::memory::Storage;
-use crate::program::Executable;
+use crate::plan::{self, Instance as _, Setup};
+use crate::program::{Builder, Executable};
 use crate::queue::Layout;
 use crate::{Queue, Report};
 
@@ -42,25 +43,13 @@ impl Resources {
     }
 }
 
-/// What a launch needs besides its arguments.
-#[derive(Clone, Copy)]
-pub(super) struct Setup {
-    pub(super) grid: Grid,
-    /// The author's work-group size, if `grid` has one work-item for each group.
-    pub(super) group: Option<[usize; 3]>,
-    /// Its `constant` arguments could change while it runs, so it must have copies.
-    pub(super) copies_constants: bool,
-}
-
 pub(super) struct Instance {
     executable: Arc<Executable>,
     /// The kernel's position in the manifest.
     kernel: usize,
     pub(super) variant: Option<Variant>,
-    /// The largest group that the driver takes for this form.
-    pub(super) max_group: usize,
-    /// The local memory of its variables, by the driver's count.
-    pub(super) local_bytes: u64,
+    max_group: usize,
+    local_bytes: u64,
     pub(super) raw: driver::Kernel,
     /// For each argument, the stamp of the value that `raw` has; 0 for none.
     stamps: Vec<u64>,
@@ -72,22 +61,20 @@ pub(super) struct Instance {
     for_held_launches: Option<Arc<Mutex<Self>>>,
 }
 
-impl Instance {
-    pub(super) fn new(
-        executable: &Arc<Executable>,
-        kernel: usize,
-        variant: Option<Variant>,
-    ) -> Result<Self> {
+impl plan::Instance for Instance {
+    type Builder = Builder;
+
+    fn new(executable: &Arc<Executable>, kernel: usize, variant: Option<Variant>) -> Result<Self> {
         let arity = executable.kernels()[kernel].args.len();
-        let raw = executable.kernel(kernel, variant.as_ref())?;
+        let raw = executable.with_form(kernel, variant.as_ref(), driver::Program::kernel)?;
         Ok(Self {
             executable: Arc::clone(executable),
             kernel,
             copies: Copies::default(),
             for_held_launches: None,
             variant,
-            max_group: raw.work_group_info(executable.device, KERNEL_WORK_GROUP_SIZE)? as usize,
-            local_bytes: raw.work_group_info(executable.device, KERNEL_LOCAL_MEM_SIZE)?,
+            max_group: raw.work_group_info(executable.device(), KERNEL_WORK_GROUP_SIZE)? as usize,
+            local_bytes: raw.work_group_info(executable.device(), KERNEL_LOCAL_MEM_SIZE)?,
             raw,
             stamps: vec![0; arity],
             sizes: vec![0; arity],
@@ -95,6 +82,20 @@ impl Instance {
         })
     }
 
+    fn variant(&self) -> Option<&Variant> {
+        self.variant.as_ref()
+    }
+
+    fn max_group(&self) -> usize {
+        self.max_group
+    }
+
+    fn local_bytes(&self) -> u64 {
+        self.local_bytes
+    }
+}
+
+impl Instance {
     /// A second kernel of this form, which launches share once they are let through the gate.
     /// They do not get one each, since PoCL searches all of a program's kernels to free one.
     pub(super) fn for_held_launches(&mut self) -> Result<Arc<Mutex<Self>>> {
@@ -197,7 +198,7 @@ impl Instance {
         let (info, grid) = (&executable.kernels()[*kernel], &setup.grid);
         let status = match info.status_index {
             Some(index) => {
-                let buffer = driver::Mem::buffer(&executable.context, &[0; Report::BYTES])?;
+                let buffer = driver::Mem::buffer(&executable.builder.context, &[0; Report::BYTES])?;
                 self.raw.set_mem(index as usize, &buffer)?;
                 Some(buffer)
             }

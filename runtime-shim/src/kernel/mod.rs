@@ -3,9 +3,6 @@
 mod args;
 mod constants;
 mod instance;
-mod limits;
-mod plans;
-mod range;
 mod state;
 
 use std::sync::{Arc, Mutex};
@@ -14,8 +11,6 @@ use webcl_rewriter::ArgInfo as Parameter;
 
 pub use self::args::{Arg, ArgInfo, LocalMemory};
 use self::args::{Named, Value};
-pub(crate) use self::limits::{max_local_bytes, max_parameter_bytes};
-pub use self::range::NdRange;
 use self::state::{State, Target};
 use crate::budget::Cost;
 use crate::consts::*;
@@ -23,9 +18,10 @@ use crate::error::{Result, ensure, error};
 use crate::event::Progress;
 use crate::info::unknown_query;
 use crate::object::{Release, identity, lock, next_id};
+use crate::plan::limits;
 use crate::program::{Attachment, Executable};
 use crate::queue::Ticket;
-use crate::{Context, Device, Info, Program, Queue};
+use crate::{Context, Device, Info, NdRange, Program, Queue};
 
 /// OpenCL 3.0's `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`.
 const DEVICE_PREFERRED_MULTIPLE: u32 = 0x1067;
@@ -162,9 +158,10 @@ impl Kernel {
     /// Except on PoCL, `KERNEL_WORK_GROUP_SIZE` has the driver build the checked program.
     pub fn work_group_info(&self, device: Option<&Device>, name: u32) -> Result<Info> {
         self.with_state(|state| {
-            let local_arguments = limits::local_argument_bytes(&state.values);
+            let local_arguments =
+                limits::local_argument_bytes(state.values.iter().flatten().map(Value::bound));
             let target = self.target(state, device)?;
-            let hardware = target.executable.device;
+            let hardware = target.executable.builder.device;
             Ok(match name {
                 KERNEL_WORK_GROUP_SIZE => Info::size(target.max_group()?),
                 KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {

@@ -6,32 +6,20 @@
 
 use std::sync::Arc;
 
-use webcl_rewriter::{AddressSpace, Arg as Fact, KernelInfo, Launch, Variant};
+use webcl_rewriter::{AddressSpace, Arg as Fact, Variant};
 
 use super::args::{Named, Value};
-use super::instance::{Instance, Resources, Setup};
-use super::limits::{self, Objects};
-use super::plans::{Choice, Plans, Question};
-use super::range::NdRange;
+use super::instance::{Instance, Resources};
 use crate::Queue;
 use crate::budget::{Cost, Receipt};
-use crate::driver::Grid;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, error};
 use crate::event::Progress;
 use crate::object::lock;
+use crate::plan::{Choice, NdRange, Objects, Plans, Question, Setup, check_objects};
 use crate::program::{Attachment, Executable};
 use crate::queue::Ticket;
 
-/// The most work-items in a group whose size is left to us, where the rewriter makes the loops.
-const USUAL_GROUP: usize = 256;
-
-/// A kernel on one device.
-pub(super) struct Target {
-    pub(super) executable: Arc<Executable>,
-    /// Its position in the manifest.
-    pub(super) index: usize,
-    instances: Vec<Instance>,
-}
+pub(super) type Target = crate::plan::Target<Instance>;
 
 /// All that an unreleased kernel holds.
 pub(super) struct State {
@@ -51,127 +39,6 @@ pub(super) struct State {
     copied_on: Option<u64>,
     _attachment: Attachment,
     _receipt: Receipt,
-}
-
-impl Target {
-    pub(super) fn new(executable: Arc<Executable>, index: usize) -> Self {
-        Self {
-            executable,
-            index,
-            instances: Vec::new(),
-        }
-    }
-
-    pub(super) fn info(&self) -> &KernelInfo {
-        &self.executable.kernels()[self.index]
-    }
-
-    pub(super) fn required_group(&self) -> Option<[usize; 3]> {
-        self.info()
-            .required_group_size
-            .map(|sizes| sizes.map(|size| size as usize))
-    }
-
-    /// The checked form, built now if need be.
-    pub(super) fn checked(&mut self) -> Result<&Instance> {
-        limits::check_parameters(self.info(), self.executable.device)?;
-        let position = self.instance(None)?;
-        Ok(&self.instances[position])
-    }
-
-    /// `KERNEL_WORK_GROUP_SIZE`: the smaller of the driver's limit for the checked form and ours.
-    pub(super) fn max_group(&mut self) -> Result<usize> {
-        let device = self.executable.device;
-        let drivers = if device.max_group_is_fixed || self.info().group_size_index.is_some() {
-            device.max_group
-        } else {
-            self.checked()?.max_group
-        };
-        Ok(limits::max_group(self.info(), device).min(drivers).max(1))
-    }
-
-    fn find(&self, variant: Option<&Variant>) -> Option<usize> {
-        self.instances
-            .iter()
-            .position(|instance| instance.variant.as_ref() == variant)
-    }
-
-    fn instance(&mut self, variant: Option<Variant>) -> Result<usize> {
-        if let Some(position) = self.find(variant.as_ref()) {
-            return Ok(position);
-        }
-        self.instances
-            .push(Instance::new(&self.executable, self.index, variant)?);
-        Ok(self.instances.len() - 1)
-    }
-
-    /// Checks a launch against the device, and says how to run it.
-    fn choose(&mut self, facts: &[Fact], objects: Objects, range: &NdRange) -> Result<Choice> {
-        let device = self.executable.device;
-        let mut grid = range.check(device, self.required_group())?;
-        limits::check_private(self.info(), &grid, device)?;
-        let has_loops = self.info().group_size_index.is_some();
-        if grid.local.is_none() && has_loops {
-            grid.choose_local(self.max_group()?.min(USUAL_GROUP), device);
-        }
-        // Left to choose, a driver may make groups that are too large, or too many.
-        if grid.local.is_none()
-            && (limits::max_group(self.info(), device) < device.drivers_max_group
-                || grid.check_group_count().is_err())
-        {
-            grid.choose_local(self.max_group()?, device);
-        }
-        grid.check_group_count()?;
-        let instance = self.fastest(facts, objects, &grid)?;
-        limits::check_local(
-            self.info(),
-            self.instances[instance].local_bytes,
-            objects,
-            device,
-        )?;
-        let group = grid.local.filter(|_| has_loops);
-        let setup = Setup {
-            grid: group.map_or(grid, |size| grid.one_item_per_group(size)),
-            group,
-            copies_constants: objects.constants_can_change,
-        };
-        Ok(Choice { setup, instance })
-    }
-
-    /// The position of the fastest instance that is safe for this launch.
-    fn fastest(&mut self, facts: &[Fact], objects: Objects, grid: &Grid) -> Result<usize> {
-        // What the driver will be asked for.
-        let group = match self.info().group_size_index {
-            Some(_) => 1,
-            None => grid.group_size().unwrap_or(1),
-        };
-        if self.executable.max_variants > 0 {
-            let wide = |sizes: [usize; 3]| sizes.map(|size| size as u64);
-            let launch = Launch::new(facts, wide(grid.global))
-                .offset(wide(grid.offset))
-                .local_size(grid.local.map(wide))
-                .distinct_buffers(objects.distinct);
-            if let Some(wanted) = self.executable.rewritten.select(self.index, &launch) {
-                let position = match self.find(Some(&wanted)) {
-                    Some(position) => position,
-                    None => self.instance(self.executable.variant_for(self.index, &wanted))?,
-                };
-                // A variant may need more registers than the checked form, whose limit the page sees.
-                if group <= self.instances[position].max_group {
-                    return Ok(position);
-                }
-            }
-        }
-        let position = self.instance(None)?;
-        let limit = self.instances[position].max_group;
-        ensure!(
-            group <= limit,
-            InvalidWorkGroupSize,
-            "a work-group of {group} is too large: KERNEL_WORK_GROUP_SIZE of `{}` is {limit}",
-            self.info().name
-        );
-        Ok(position)
-    }
 }
 
 impl State {
@@ -361,7 +228,11 @@ impl State {
 
     fn check_objects(&mut self, member: usize) -> Result<Objects> {
         let target = target(&mut self.targets, member)?;
-        let objects = limits::check_objects(target.info(), &self.values, target.executable.device)?;
+        let bound = self
+            .values
+            .iter()
+            .map(|value| value.as_ref().map(Value::bound));
+        let objects = check_objects(target.info(), bound, target.executable.device())?;
         self.objects = Some((member, objects));
         Ok(objects)
     }

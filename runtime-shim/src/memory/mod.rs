@@ -143,12 +143,6 @@ impl MemoryObject {
             .map_or((self.id, 0), |(parent, offset)| (parent.id(), *offset))
     }
 
-    /// Whether the two share a byte.
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        let ((root, start), (other_root, other_start)) = (self.root(), other.root());
-        root == other_root && start < other_start + other.size && other_start < start + self.size
-    }
-
     fn info(&self, kind: u32, name: u32) -> Result<Info> {
         self.storage("the memory object")?;
         Ok(match name {

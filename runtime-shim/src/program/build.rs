@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::compile::Verdict;
 use super::options::{BuildOptions, Purpose};
-use super::{Executable, Live, Program, stack};
+use super::{Builder, Executable, Live, Program, stack};
 use crate::Device;
 use crate::budget::{Cost, Receipt};
 use crate::error::{Result, ensure, error};
@@ -98,15 +98,13 @@ impl Job {
             if self.purpose == Purpose::Build {
                 let build = &mut lock(&self.live.state).builds[index];
                 build.executable = verdict.rewritten.clone().map(|rewritten| {
-                    let (raw, options) =
-                        (Arc::clone(&self.live.context), self.options.for_driver());
-                    Arc::new(Executable::new(
-                        rewritten,
-                        raw,
-                        member.hardware,
-                        options,
-                        context.options(),
-                    ))
+                    let builder = Builder {
+                        context: Arc::clone(&self.live.context),
+                        device: member.hardware,
+                        options: self.options.for_driver(),
+                        show_log: context.options().system_info,
+                    };
+                    Arc::new(Executable::new(rewritten, builder, context.options()))
                 });
                 (build.verdict, build.receipt) = (Some(verdict.clone()), receipt.clone());
             }

@@ -25,13 +25,10 @@ impl Verdict {
         (extensions, device): (Extensions, &driver::Device),
         host: &Options,
     ) -> Self {
-        let options = webcl_rewriter::Options::new()
+        let options = crate::plan::rewriter_options(device)
             .report_faults(host.report_faults)
             .loop_budget(host.loop_budget)
-            .emulate_fp16(extensions.has(Extension::Fp16) && !device.has_fp16)
-            .driver(device.driver)
-            .one_item_per_group(true)
-            .group_stack_bytes(device.group_stack_bytes.unwrap_or(0));
+            .emulate_fp16(extensions.has(Extension::Fp16) && !device.has_fp16);
         let warnings = match (build.no_warnings, build.warnings_are_errors) {
             (true, _) => Warnings::Ignore,
             (_, true) => Warnings::Deny,

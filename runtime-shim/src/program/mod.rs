@@ -2,8 +2,8 @@
 
 mod background;
 mod build;
+mod builder;
 mod compile;
-mod executable;
 mod options;
 mod stack;
 mod validation;
@@ -13,9 +13,10 @@ use std::sync::{Arc, Mutex};
 use webcl_validator::Source;
 
 pub(crate) use self::background::Builders;
+pub(crate) use self::builder::{Builder, Executable};
 use self::compile::{Verdict, render};
-pub(crate) use self::executable::Executable;
 use self::options::Purpose;
+pub use self::stack::with_room;
 pub use self::validation::ValidationInfo;
 use crate::budget::{Cost, Receipt};
 use crate::callback::forbid_in_callback;

@@ -15,7 +15,7 @@ pub(super) fn no_thread(cause: std::io::Error) -> Error {
 }
 
 /// Runs `compile` on a thread with a large stack, and waits for it.
-pub(super) fn with_room<T: Send>(compile: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+pub fn with_room<T: Send>(compile: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     scope(|scope| {
         let thread = Builder::new()
             .name("webcl-build".into())

@@ -178,7 +178,7 @@ impl Checker<'_> {
         else {
             return;
         };
-        if self.flow.postpone([sequence, index]) {
+        if self.like_a_driver || self.flow.postpone([sequence, index]) {
             return;
         }
         let declared = match self.tree.exprs[sequence].kind {

@@ -30,6 +30,7 @@ mod mistakes;
 mod name;
 mod node;
 mod operator;
+mod parts;
 mod printf;
 mod record;
 mod sampler;
@@ -74,6 +75,7 @@ pub(crate) struct Checker<'a> {
     active: Extensions,
     missed: Extensions,
     single_precision_constants: bool,
+    like_a_driver: bool,
 
     // Side tables, each indexed like its arena.
     facts: Vec<node::Facts>,
@@ -93,6 +95,7 @@ pub(crate) struct Checker<'a> {
     functions_by_name: FxHashMap<Symbol, FunctionId>,
     /// Likewise for the variables at program scope, which `extern` can name.
     program_variables: FxHashMap<Symbol, VarId>,
+    parts: parts::Parts,
     /// `event_t`, once it has been needed.
     event: Option<TypeId>,
     /// Those of the function whose body is being read.
@@ -154,6 +157,7 @@ impl<'a> Checker<'a> {
             active: Extensions::default(),
             missed: Extensions::default(),
             single_precision_constants: options.single_precision_constants,
+            like_a_driver: options.like_a_driver,
             facts: Vec::with_capacity(expressions),
             statement_heights: Vec::with_capacity(tokens / 10),
             variables: Vec::with_capacity(tokens / 20),
@@ -165,6 +169,7 @@ impl<'a> Checker<'a> {
             wrappers: FxHashMap::default(),
             functions_by_name: FxHashMap::default(),
             program_variables: FxHashMap::default(),
+            parts: Default::default(),
             event: None,
             labels: Default::default(),
             unknown: FxHashSet::default(),

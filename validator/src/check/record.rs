@@ -105,8 +105,12 @@ impl Checker<'_> {
             None => self.new_record(None, is_union),
         };
         if let (Some(tag), Some(earlier)) = (tag, self.records[record.index()].definition) {
-            self.redefinition(tag, earlier);
-            record = self.new_record(Some(tag), is_union);
+            if self.is_from_earlier_part(record) {
+                record = self.repeat_record(record, tag, earlier);
+            } else {
+                self.redefinition(tag, earlier);
+                record = self.new_record(Some(tag), is_union);
+            }
         }
         self.records[record.index()].definition = Some(tag.map_or(span, |tag| tag.span));
         record
@@ -207,6 +211,7 @@ impl Checker<'_> {
         facts.is_damaged = is_damaged || whole.size == 1 && self.sink.has_errors();
         let finished = &mut self.tree.types.records[record];
         (finished.fields, finished.layout) = (fields, Some(whole));
+        let record = self.as_in_earlier_part(record);
         let ty = self.record_type(record);
         self.with_depth(ty, depth + 1, span)
     }

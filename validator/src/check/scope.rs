@@ -80,6 +80,25 @@ impl Scopes {
         }
     }
 
+    /// Forgets all of program scope but the tags of structs and unions.
+    pub(super) fn keep_only_records(&mut self) {
+        let bindings = std::mem::take(&mut self.bindings);
+        for binding in &bindings {
+            self.visible[binding.slot()] = NONE;
+        }
+        for Binding {
+            meaning,
+            span,
+            name: symbol,
+            ..
+        } in bindings
+        {
+            if let Meaning::RecordTag(_) = meaning {
+                self.bind(Name { symbol, span }, meaning);
+            }
+        }
+    }
+
     /// Closes the blocks that a syntax error left open.
     pub fn close_to(&mut self, depth: usize) {
         while self.depth() > depth {

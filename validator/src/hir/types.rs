@@ -164,7 +164,7 @@ pub struct Layout {
     pub align: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub name: Option<SmolStr>,
     pub is_union: bool,
@@ -173,7 +173,7 @@ pub struct Record {
     pub layout: Option<Layout>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
     /// `None` for an anonymous struct or union.
     pub name: Option<SmolStr>,

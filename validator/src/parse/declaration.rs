@@ -23,6 +23,12 @@ impl Parser<'_> {
         let is_name = self.at(TokenKind::Ident) && !self.token.symbol.is_keyword();
         match self.token.symbol {
             _ if self.eat(TokenKind::Semi) || self.eat_keyword(sym::UU_EXTENSION_UU) => Ok(()),
+            _ if self.at(TokenKind::EndOfPart) => {
+                self.check.next_part();
+                self.pack = None;
+                self.advance();
+                Ok(())
+            }
             _ if self.at_assembly() => Err(self.assembly()),
             _ if self.token.is(sym::U_STATIC_ASSERT) => self.static_assertion(),
             _ if self.starts_type(self.token) => self.declaration(),
@@ -47,6 +53,11 @@ impl Parser<'_> {
         loop {
             let mut declarator = self.declarator(&specifiers, Naming::Required)?;
             let name = declarator.name.ok_or(super::Stop)?;
+            if specifiers.storage == Some(sym::STATIC)
+                || specifiers.is_inline && !specifiers.is_kernel
+            {
+                self.check.keep_to_part(name);
+            }
             match declarator.parameters.take() {
                 Some(_) if specifiers.is_typedef => {
                     declarator.ty = self.function_type(name.span);

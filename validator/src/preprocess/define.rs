@@ -15,13 +15,15 @@ pub(super) enum Meaning {
     Nothing,
     /// An index in [`PREDEFINED`]. Few are used, so each is parsed when it is first needed.
     Predefined(u32),
-    /// An index in [`Macros::all`], and in the source map's definitions.
+    /// An index in [`Macros::all`].
     Macro(u32),
 }
 
 pub(super) struct Macro {
     pub name: Token,
     origin: Origin,
+    /// Its index in the source map's definitions, which are those of all parts of the program.
+    pub mapped: u32,
     /// `None` for a macro without parentheses.
     pub parameters: Option<Box<[Parameter]>>,
     /// The last parameter takes all remaining arguments.
@@ -221,13 +223,14 @@ impl Preprocessor<'_> {
         self.add(definition);
     }
 
-    fn add(&mut self, definition: Macro) {
+    fn add(&mut self, mut definition: Macro) {
         let name = definition.name.symbol;
-        let index = self.sink.sources.define(Definition {
+        definition.mapped = self.sink.sources.define(Definition {
             name: self.names.text(name).into(),
             body: definition.body.iter().map(|item| item.token.span).collect(),
             origin: definition.origin.description(),
         });
+        let index = self.macros.all.len() as u32;
         self.macros.all.push(definition);
         self.macros.set(name, Meaning::Macro(index));
     }
@@ -254,6 +257,7 @@ fn parse(name: Token, mut rest: &[Token], origin: Origin) -> Result<Macro, Fault
     Ok(Macro {
         name,
         origin,
+        mapped: 0,
         parameters,
         is_variadic,
         is_plain: body

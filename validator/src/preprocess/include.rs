@@ -110,11 +110,13 @@ impl<'a> Includes<'a> {
 
 impl<'a> Preprocessor<'a> {
     /// Makes the program known as a file, since it may be included too, and opens the first prelude.
-    pub(super) fn begin_files(&mut self) -> Result {
+    pub(super) fn begin_files(&mut self, source: &Source) -> Result {
         if let Some(resolver) = self.resolver() {
-            let source = self.sink.sources.source().clone();
-            let path = PathBuf::from(source.name());
-            self.includes.add(&path, source, resolver);
+            let mut path = PathBuf::from(source.name());
+            if self.options.like_a_driver {
+                path = "<program>".into();
+            }
+            self.includes.add(&path, source.clone(), resolver);
             self.includes.by_path.insert(path, Some(0));
         }
         self.next_prelude()

@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::{Code, Report, Sink, quote};
 use crate::lexer::Lexer;
 use crate::profile::{Construct, LONGEST_IDENTIFIER};
-use crate::source::{Span, Splices};
+use crate::source::{Inclusion, Span, Splices};
 use crate::token::{Interner, Symbol, Token, TokenKind, sym};
 use crate::{Options, Source};
 use define::Macros;
@@ -38,10 +38,25 @@ pub(crate) struct Preprocessed {
     pub names: Interner,
 }
 
-/// Gives `None` after an error that leaves the tokens not worth parsing.
-pub(crate) fn preprocess(
+/// Gives `None` after an error that leaves the tokens not worth parsing. An `EndOfPart` stands between parts.
+pub(crate) fn preprocess_parts(
+    parts: &[(&Source, &Options)],
+    sink: &mut Sink,
+) -> Option<Preprocessed> {
+    let mut whole = Preprocessed {
+        tokens: Vec::new(),
+        names: Interner::new(),
+    };
+    for (source, options) in parts {
+        whole = preprocess(source, options, whole, sink)?;
+    }
+    Some(whole)
+}
+
+fn preprocess(
     source: &Source,
     options: &Options,
+    Preprocessed { mut tokens, names }: Preprocessed,
     sink: &mut Sink,
 ) -> Option<Preprocessed> {
     let defines = options.defines.iter();
@@ -57,14 +72,24 @@ pub(crate) fn preprocess(
         sink.report(Code::EmptySource, Span::default(), "the source is empty");
     }
     let (text, splices) = Splices::apply(source.text());
-    sink.sources.set_splices(splices);
+    let mut base = 0;
+    if let Some(end) = tokens.last_mut() {
+        end.kind = TokenKind::EndOfPart;
+        base = sink.sources.include(Inclusion {
+            source: source.clone(),
+            splices: splices.into(),
+            site: None,
+        });
+    } else {
+        sink.sources.set_splices(splices);
+    }
     let texts = typed_arena::Arena::with_capacity(1);
     let mut preprocessor = Preprocessor {
         options,
         sink,
-        lexer: Lexer::new(&text),
+        lexer: Lexer::at_offset(&text, base),
         includes: Includes::new(&texts, size),
-        names: Interner::new(),
+        names,
         macros: Macros::new(options),
         pending: Vec::new(),
         active: Vec::new(),
@@ -80,7 +105,7 @@ pub(crate) fn preprocess(
         is_damaged: false,
         reported: FxHashSet::default(),
     };
-    let tokens = preprocessor.run(text.len() / 2).ok()?;
+    let tokens = preprocessor.run(source, tokens).ok()?;
     let names = preprocessor.names;
     (!preprocessor.is_damaged).then_some(Preprocessed { tokens, names })
 }
@@ -124,13 +149,13 @@ struct Preprocessor<'a> {
 }
 
 impl Preprocessor<'_> {
-    fn run(&mut self, expected_tokens: usize) -> Result<Vec<Token>> {
+    fn run(&mut self, source: &Source, mut tokens: Vec<Token>) -> Result<Vec<Token>> {
         for (name, value) in &self.options.defines {
             self.define_from_options(name, value);
         }
-        self.begin_files()?;
+        self.begin_files(source)?;
         let limit = self.options.limits.tokens;
-        let mut tokens: Vec<Token> = Vec::with_capacity(expected_tokens.min(limit));
+        tokens.reserve((source.text().len() / 2).min(limit));
         loop {
             if self.pending.is_empty() && self.active.is_empty() {
                 self.copy_plain_tokens(&mut tokens, limit);

@@ -19,8 +19,8 @@ impl Preprocessor<'_> {
         if length == 0 {
             return Ok(());
         }
-        let first = self.sink.sources.expand(index, length, call);
         let definition = &self.macros.all[index as usize];
+        let first = self.sink.sources.expand(definition.mapped, length, call);
         if definition.is_plain {
             let body = definition.body.iter().enumerate().rev();
             self.pending.extend(body.map(|(position, item)| Token {

@@ -4,7 +4,7 @@ use crate::{Diagnostic, Extension, Limits};
 fn run(text: &str, options: &Options) -> (Option<String>, Vec<Diagnostic>) {
     let source = Source::new("test.cl", text);
     let mut sink = Sink::new(source.clone(), options);
-    let output = preprocess(&source, options, &mut sink).map(|output| {
+    let output = preprocess_parts(&[(&source, options)], &mut sink).map(|output| {
         let tokens = &output.tokens[..output.tokens.len() - 1];
         let spell = |token: &Token| match token.kind {
             TokenKind::PragmaUnroll => format!("<unroll {:?}>", token.unroll_count()),

@@ -3,7 +3,7 @@
 mod names;
 mod symbol;
 
-pub use names::sym;
+pub use names::{keywords, sym};
 pub use symbol::{Interner, Symbol};
 
 use crate::Extension;
@@ -86,6 +86,8 @@ macro_rules! token_kinds {
             PragmaContractOff,
             /// `#pragma pack`, with the greatest alignment of members from here on, or zero for none.
             PragmaPack(u8),
+            /// Stands between the parts of a linked program.
+            EndOfPart,
             /// The last token.
             Eof,
             /// Text that is no token of C. It never leaves the preprocessor.

@@ -92,6 +92,10 @@ pub(super) static NAMES: [&str; LISTED.len() + PREDEFINED.len()] = {
     names
 };
 
+pub fn keywords() -> &'static [&'static str] {
+    &LISTED[1..=KEYWORDS]
+}
+
 impl Symbol {
     /// Whether this is a keyword of C99, OpenCL C or GNU C. The names of types that OpenCL C adds,
     /// such as `uint` and `float4`, are not.

@@ -57,7 +57,12 @@ pub(super) fn separate(
     walk::replace_each(body, &mut |stmt, block| match stmt {
         Stmt::Items(it) => {
             let body = match m.has_barrier(&it.body) {
-                true => mask::block(m, it.body),
+                true => {
+                    let mut masked = mask::block(m, it.body);
+                    // Its reports name work-items.
+                    ids.substitute(m, &mut masked);
+                    masked
+                }
                 false => without_returns(m, it.body),
             };
             block.append(&mut wrap_masked(m, body, &mut varying));

@@ -1,14 +1,17 @@
 //! The conditions that the rewriter leaves to its host, and the limits that drivers crash on
 //! instead of reporting.
 
-use smallvec::SmallVec;
-use webcl_rewriter::{AddressSpace, ArgInfo as Parameter, ArgKind, KernelInfo};
+use std::fmt;
+use std::ops::Range;
 
-use super::args::{Named, Value};
-use crate::driver::Grid;
+use smallvec::SmallVec;
+use webcl_rewriter::{
+    AddressSpace, Arg as Fact, ArgInfo as Parameter, ArgKind, Element, KernelInfo,
+};
+
+use super::Grid;
+use crate::driver;
 use crate::error::{Result, ensure, error};
-use crate::memory::MemoryObject;
-use crate::{FilterMode, driver};
 
 /// The local memory of a kernel's votes, which is 12 bytes, as a driver may pad it.
 const ADDED_LOCAL_BYTES: u64 = 128;
@@ -30,42 +33,92 @@ pub(crate) fn max_parameter_bytes(device: &driver::Device) -> u64 {
     pointers * WORD_BYTES
 }
 
+/// A parameter, as messages name it.
+#[derive(Clone, Copy)]
+pub(crate) struct Named<'a>(pub(crate) usize, pub(crate) &'a Parameter);
+
+impl fmt::Display for Named<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "argument {} (`{} {}`)",
+            self.0, self.1.type_name, self.1.name
+        )
+    }
+}
+
+/// What the checks need to know of an argument.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bound {
+    /// A buffer or an image: these bytes of the allocation that `root` stands for.
+    Memory {
+        root: u64,
+        start: usize,
+        size: usize,
+    },
+    Sampler {
+        normalized: bool,
+        linear: bool,
+    },
+    Local(usize),
+    Value,
+}
+
+/// A memory argument, its allocation and its bytes there.
+type Memory<'a> = (Named<'a>, u64, Range<usize>);
+
+/// What the range analysis can use of a scalar, a vector or a struct.
+pub fn fact_of_bytes(parameter: &Parameter, bytes: &[u8]) -> Fact {
+    let is_integer = |element: Element| {
+        element.lanes == 1 && !matches!(element.scalar, "half" | "float" | "double")
+    };
+    match parameter.kind == ArgKind::Value && parameter.element.is_some_and(is_integer) {
+        true => Fact::Integer(
+            bytes
+                .iter()
+                .rev()
+                .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+        ),
+        false => Fact::Other,
+    }
+}
+
 /// What holds of a launch's objects, once they have been found fit.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Objects {
+pub struct Objects {
     /// No memory that the kernel may write is another argument's too.
-    pub(super) distinct: bool,
+    pub distinct: bool,
     /// Something may write a `constant` argument during the launch.
-    pub(super) constants_can_change: bool,
+    pub constants_can_change: bool,
     /// The bytes of the `local` arguments together.
     pub(super) local_bytes: u64,
 }
 
 /// Checks that every argument is set, and that they suit the device and each other.
-pub(super) fn check_objects(
+pub fn check_objects(
     kernel: &KernelInfo,
-    values: &[Option<Value>],
+    values: impl Iterator<Item = Option<Bound>> + Clone,
     device: &driver::Device,
 ) -> Result<Objects> {
     check_parameters(kernel, device)?;
-    let mut memories: SmallVec<[(Named<'_>, &MemoryObject); 16]> = SmallVec::new();
-    for (index, (parameter, value)) in kernel.args.iter().zip(values).enumerate() {
+    let mut memories: SmallVec<[Memory<'_>; 16]> = SmallVec::new();
+    for (index, (parameter, value)) in kernel.args.iter().zip(values.clone()).enumerate() {
         let named = Named(index, parameter);
         match value
-            .as_ref()
             .ok_or_else(|| error!(InvalidKernelArgs, "{named} of `{}` is not set", kernel.name))?
         {
-            Value::Buffer(buffer) => memories.push((named, &buffer.0)),
-            Value::Image(image) => memories.push((named, &image.object)),
-            Value::Sampler(sampler) => check_sampler(named, sampler)?,
-            Value::Local(_) | Value::Bytes(_) => {}
+            Bound::Memory { root, start, size } => {
+                memories.push((named, root, start..start + size))
+            }
+            Bound::Sampler { normalized, linear } => check_sampler(named, normalized, linear)?,
+            Bound::Local(_) | Bound::Value => {}
         }
     }
     check_constants(kernel, &memories, device)?;
     let objects = Objects {
         distinct: aliases(&memories).next().is_none(),
         constants_can_change: aliases(&memories).any(is_constant),
-        local_bytes: local_argument_bytes(values),
+        local_bytes: local_argument_bytes(values.flatten()),
     };
     let padding = kernel.local_padding.saturating_sub(TOLERATED_PADDING);
     check_local(kernel, kernel.local_bytes + padding, objects, device)?;
@@ -75,7 +128,7 @@ pub(super) fn check_objects(
 /// Refuses a kernel whose parameters, with those that are added, are more than the driver takes.
 pub(super) fn check_parameters(kernel: &KernelInfo, device: &driver::Device) -> Result<()> {
     let bytes = |parameter: &Parameter| match parameter.kind {
-        ArgKind::Value => parameter.element_bytes,
+        ArgKind::Value | ArgKind::Struct => parameter.element_bytes,
         _ => WORD_BYTES,
     };
     let own: u64 = kernel.args.iter().map(bytes).sum();
@@ -90,19 +143,12 @@ pub(super) fn check_parameters(kernel: &KernelInfo, device: &driver::Device) -> 
     Ok(())
 }
 
-pub(super) fn local_argument_bytes(values: &[Option<Value>]) -> u64 {
-    let bytes = |value: &Value| {
-        if let Value::Local(bytes) = value {
-            *bytes as u64
-        } else {
-            0
-        }
+pub(crate) fn local_argument_bytes(values: impl Iterator<Item = Bound>) -> u64 {
+    let bytes = |value| match value {
+        Bound::Local(bytes) => bytes as u64,
+        _ => 0,
     };
-    values
-        .iter()
-        .flatten()
-        .map(bytes)
-        .fold(0, u64::saturating_add)
+    values.map(bytes).fold(0, u64::saturating_add)
 }
 
 /// `own` is the local memory of the kernel's variables, its votes among them.
@@ -129,11 +175,10 @@ pub(super) fn check_local(
     Ok(())
 }
 
-fn check_sampler(named: Named<'_>, sampler: &crate::Sampler) -> Result<()> {
+fn check_sampler(named: Named<'_>, normalized: bool, linear: bool) -> Result<()> {
     let limits = named.1.sampler.unwrap_or_default();
-    let (normalized, _, filter) = sampler.modes();
     ensure!(
-        !limits.nearest || filter == FilterMode::Nearest,
+        !(limits.nearest && linear),
         InvalidKernelArgs,
         "{named} must have FILTER_NEAREST, since it reads integer pixels or with integer coordinates"
     );
@@ -151,17 +196,17 @@ fn is_constant(named: Named<'_>) -> bool {
 
 fn check_constants(
     kernel: &KernelInfo,
-    memories: &[(Named<'_>, &MemoryObject)],
+    memories: &[Memory<'_>],
     device: &driver::Device,
 ) -> Result<()> {
     let limit = device.constant_bytes;
-    let constants = || memories.iter().filter(|(named, _)| is_constant(*named));
-    for (named, memory) in constants() {
+    let constants = || memories.iter().filter(|(named, ..)| is_constant(*named));
+    for (named, _, bytes) in constants() {
         ensure!(
-            memory.size as u64 <= limit,
+            bytes.len() as u64 <= limit,
             OutOfResources,
             "{named} is in constant memory and has {} bytes, and DEVICE_MAX_CONSTANT_BUFFER_SIZE is {limit}",
-            memory.size
+            bytes.len()
         );
     }
     ensure!(
@@ -182,13 +227,15 @@ fn check_constants(
 }
 
 /// The arguments that share memory with another one which the kernel may write.
-fn aliases<'a>(memories: &[(Named<'a>, &MemoryObject)]) -> impl Iterator<Item = Named<'a>> {
-    let is_aliased = |(named, memory): &&(Named<'_>, &MemoryObject)| {
-        memories
-            .iter()
-            .any(|(other, theirs)| other.0 != named.0 && other.1.written && theirs.overlaps(memory))
+fn aliases<'a>(memories: &[Memory<'a>]) -> impl Iterator<Item = Named<'a>> {
+    let is_aliased = |(named, root, bytes): &&Memory<'_>| {
+        memories.iter().any(|(other, their_root, theirs)| {
+            let overlaps =
+                their_root == root && theirs.start < bytes.end && bytes.start < theirs.end;
+            other.0 != named.0 && other.1.written && overlaps
+        })
     };
-    memories.iter().filter(is_aliased).map(|(named, _)| *named)
+    memories.iter().filter(is_aliased).map(|(named, ..)| *named)
 }
 
 /// The largest work-group whose private memory the device has room for; 0 if not even one

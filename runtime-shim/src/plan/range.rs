@@ -1,6 +1,6 @@
 //! The work-items of a launch, and how they are grouped.
 
-use crate::driver::{self, Grid};
+use crate::driver;
 use crate::error::{Result, ensure};
 
 /// No global id may be above this. WebCL allows 2^32 - 1, but drivers take ids to fit an `int`.
@@ -176,6 +176,15 @@ impl NdRange {
         }
         Ok(grid)
     }
+}
+
+/// The work-items of a launch, valid for its device and padded to three dimensions.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub dimensions: usize,
+    pub offset: [usize; 3],
+    pub global: [usize; 3],
+    pub local: Option<[usize; 3]>,
 }
 
 impl Grid {

@@ -8,32 +8,22 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 use webcl_rewriter::Arg as Fact;
 
-use super::NdRange;
-use super::instance::Setup;
-use super::limits::Objects;
+use super::{Choice, NdRange, Objects};
 
 /// Each launch has one slot, by its hash, and takes it from whichever had it.
 const SLOTS: usize = 128;
 
 /// With the arguments' facts, all that a choice depends on.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Question {
+pub struct Question {
     /// The position of the device in the context.
-    pub(super) member: usize,
-    pub(super) objects: Objects,
-    pub(super) range: NdRange,
-}
-
-/// How to launch.
-#[derive(Clone, Copy)]
-pub(super) struct Choice {
-    pub(super) setup: Setup,
-    /// Which of the device's instances.
-    pub(super) instance: usize,
+    pub member: usize,
+    pub objects: Objects,
+    pub range: NdRange,
 }
 
 #[derive(Default)]
-pub(super) struct Plans {
+pub struct Plans {
     /// The last launch's, unless a fact has changed since.
     latest: Option<(Question, Choice)>,
     /// Whether there has been a launch. A kernel that is launched one way needs no table.
@@ -44,12 +34,12 @@ pub(super) struct Plans {
 }
 
 impl Plans {
-    pub(super) fn facts_changed(&mut self) {
+    pub fn facts_changed(&mut self) {
         self.latest = None;
     }
 
     /// The choice that was made for exactly this launch, or else what `choose` makes.
-    pub(super) fn get_or_choose(
+    pub fn get_or_choose(
         &mut self,
         question: &Question,
         facts: &[Fact],

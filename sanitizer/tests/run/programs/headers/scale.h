@@ -1,0 +1,3 @@
+#ifdef __ENDIAN_LITTLE__
+#define SCALE (FACTOR * 10)
+#endif
