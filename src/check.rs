@@ -1,16 +1,14 @@
 //! All that is done to one program.
 
 use webcl_rewriter::{Access, Cost, Warnings};
-use webcl_validator::{Code, Diagnostic, Profile, Program, Source};
+use webcl_validator::{Diagnostic, Source};
 
 use crate::Status;
 use crate::args::{Args, Emit, Warning};
 use crate::inputs::Input;
-use crate::libclang::Clang;
 use crate::settings::{self, Settings};
-
-/// Errors of libclang that one diagnostic shows.
-const SHOWN_CLANG_ERRORS: usize = 5;
+use webcl_validate::cross_check::cross_check;
+use webcl_validate::libclang::Clang;
 
 #[derive(Default)]
 pub struct Outcome {
@@ -123,29 +121,4 @@ impl<'a> Checker<'a> {
         }
         Ok(())
     }
-}
-
-fn cross_check(
-    program: &Program,
-    emitted: &str,
-    profile: Profile,
-) -> Result<Option<Diagnostic>, String> {
-    let language: &[&str] = if profile == Profile::WebCl {
-        &[]
-    } else {
-        &["-cl-std=CL1.2"]
-    };
-    let errors = Clang::load()?.parse(emitted, language)?.errors();
-    Ok((!errors.is_empty()).then(|| {
-        let message = "libclang does not compile the rewritten program".to_owned();
-        let diagnostic =
-            program
-                .tree
-                .sources
-                .diagnostic(Code::CrossCheck, Default::default(), message);
-        errors
-            .into_iter()
-            .take(SHOWN_CLANG_ERRORS)
-            .fold(diagnostic, Diagnostic::with_note)
-    }))
 }

@@ -1,7 +1,7 @@
 //! libclang, loaded at run time, as a second opinion on OpenCL C 1.1.
 //!
 //! It reads files through `#include` and can take its host down, so the command shows it only what
-//! the rewriter printed. This file stands alone, so that tests and benchmarks can include it.
+//! the rewriter printed.
 
 use std::ffi::{CStr, CString, c_int, c_ulong};
 use std::marker::PhantomData;

@@ -3,10 +3,8 @@
 mod args;
 mod check;
 mod config;
-mod disk;
 mod inputs;
 mod launch;
-mod libclang;
 mod output;
 mod parallel;
 mod report;
@@ -16,6 +14,8 @@ mod settings;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+
+use webcl_validate::disk;
 
 use args::Args;
 use check::Checker;

@@ -114,10 +114,7 @@ pub fn check_defines(defines: &[String]) -> Result<(), String> {
 }
 
 fn with_defines(defines: &[String]) -> Options {
-    defines.iter().fold(Options::new(), |options, define| {
-        let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-        options.define(name, value)
-    })
+    defines.iter().fold(Options::new(), Options::definition)
 }
 
 fn macro_name(define: &str) -> &str {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::COMMAND;
-use crate::libclang::Clang;
 use crate::measure::{MIB, Work, check, cpu_time, process};
+use webcl_validate::libclang::Clang;
 
 /// Each time is the least of this many.
 const ROUNDS: usize = 3;

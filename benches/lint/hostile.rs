@@ -7,7 +7,7 @@ use webcl_validator::{Code, Limits, Options, Source, validate};
 
 use crate::COMMAND;
 use crate::measure::{MIB, Usage, confine, process};
-use crate::shapes::{DEEP, DOUBLING, LONG, NATIVE, WRONG};
+use webcl_test_support::shapes::{DEEP, DOUBLING, LONG, NATIVE, WRONG};
 
 // The default limits.
 const SOURCE_BYTES: usize = 8 << 20;

@@ -7,13 +7,8 @@
 
 mod against_clang;
 mod hostile;
-#[allow(dead_code, reason = "the command uses the rest")]
-#[path = "../../src/libclang.rs"]
-mod libclang;
 mod measure;
 mod scaling;
-#[path = "../../tests/programs/shapes.rs"]
-mod shapes;
 
 use std::process::ExitCode;
 

@@ -1,10 +1,7 @@
 //! Any bytes through the validator and the rewriter, on a 1 MiB stack.
 #![no_main]
 
-#[allow(dead_code, reason = "the tests read the verdict")]
-#[path = "../../tests/programs/invariants.rs"]
-mod invariants;
-
+use webcl_test_support::invariants;
 use webcl_validator::{Extension, Limits, Options, Profile, Source};
 
 fn run(bytes: &[u8]) {

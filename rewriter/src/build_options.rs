@@ -68,11 +68,29 @@ impl std::error::Error for InvalidBuildOptions {}
 impl BuildOptions {
     /// Adds a string of options to the host's own. The profile stays the host's choice, and says which
     /// options there are, so a page's string can be passed as it is.
-    pub fn parse(text: &str, mut language: Options) -> Result<Self, InvalidBuildOptions> {
+    pub fn parse(text: &str, language: Options) -> Result<Self, InvalidBuildOptions> {
+        Self::of_words(split(text)?, language)
+    }
+
+    /// For `validate` of `WEBCL_validation_info`, which has fewer options, and `-W` for `-w`.
+    #[doc(hidden)]
+    pub fn parse_for_validation(text: &str) -> Result<Self, InvalidBuildOptions> {
+        let mut words = split(text)?;
+        for word in &mut words {
+            if word == "-W" {
+                word.make_ascii_lowercase();
+            } else if word.starts_with("-cl-") && word != "-cl-opt-disable" {
+                return Err(InvalidBuildOptions::NotInWebCl(start_of(word)));
+            }
+        }
+        Self::of_words(words, Options::new())
+    }
+
+    fn of_words(words: Vec<String>, mut language: Options) -> Result<Self, InvalidBuildOptions> {
         use InvalidBuildOptions::{Malformed, NotInWebCl, OtherLanguage};
         let is_web = language.chosen_profile() == Profile::WebCl;
         let (mut warnings, mut passed, mut unknown) = (Warnings::Report, Vec::new(), Vec::new());
-        let mut words = split(text)?.into_iter();
+        let mut words = words.into_iter();
         while let Some(word) = words.next() {
             let mut operand = |name: &str| match &word[name.len()..] {
                 "" => words
@@ -125,7 +143,7 @@ impl BuildOptions {
 
 /// Takes `name`, `name=value` or `name(parameters)=value`.
 fn define(language: Options, definition: &str) -> Result<Options, InvalidBuildOptions> {
-    let (head, value) = definition.split_once('=').unwrap_or((definition, "1"));
+    let (head, value) = Options::split_definition(definition);
     let name = head
         .split_once('(')
         .filter(|_| head.ends_with(')'))

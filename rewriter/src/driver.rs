@@ -159,6 +159,30 @@ impl Driver {
         TABLE.iter().map(|row| row.name)
     }
 
+    /// The name of every workaround.
+    #[cfg(feature = "sabotage")]
+    #[doc(hidden)]
+    pub fn workarounds() -> std::collections::BTreeSet<String> {
+        let all = TABLE.iter().flat_map(|row| row.workarounds);
+        all.map(|it| format!("{it:?}")).collect()
+    }
+
+    /// Makes the output **unsafe** by leaving a workaround out.
+    #[cfg(feature = "sabotage")]
+    #[doc(hidden)]
+    pub fn without(self, name: &str) -> Self {
+        let others = self
+            .0
+            .workarounds
+            .iter()
+            .filter(|it| format!("{it:?}") != name);
+        let workarounds = others.copied().collect::<Vec<_>>().leak();
+        Self(Box::leak(Box::new(Row {
+            workarounds,
+            ..*self.0
+        })))
+    }
+
     pub(crate) fn needs(self, workaround: Workaround) -> bool {
         self.0.workarounds.contains(&workaround)
     }

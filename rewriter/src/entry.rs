@@ -1,4 +1,4 @@
-//! The names of kernels in the output.
+//! The names of kernels in the output, and those that are free for variables.
 //!
 //! A kernel is a symbol in the driver's program, where it can take the place of one of the driver's
 //! own. No list of those is complete, so a kernel has its author's name only for hosts that rely on it.
@@ -124,6 +124,46 @@ fn is_allowed(c: char) -> bool {
 /// As much of a name as any driver takes.
 pub(crate) fn ascii(name: &str) -> String {
     name.chars().filter(|&c| is_allowed(c)).take(64).collect()
+}
+
+/// Whether a variable may have this name: it is no word of any OpenCL C, and looks like no macro of a
+/// driver's. One that is such a macro after all fails the build, or becomes a name that starts with `_`.
+pub(crate) fn is_free(name: &str) -> bool {
+    const PREFIXES: &[&str] = &[
+        "_",
+        "cl_",
+        "cles_",
+        "CL_",
+        "error_undefined_",
+        "atomic_",
+        "vload",
+        "vstore",
+    ];
+    const WORDS: &[&str] = &[
+        "kernel_exec",
+        "linux",
+        "unix",
+        "i386",
+        "quad",
+        "complex",
+        "imaginary",
+        "uniform",
+        "alignas",
+        "alignof",
+        "noreturn",
+        "nullptr",
+        "constexpr",
+        "static_assert",
+        "thread_local",
+        "offsetof",
+    ];
+    let is_shouted = name.len() > 2 && !name.contains(|c: char| c.is_ascii_lowercase());
+    !(is_shouted
+        || is_reserved(name)
+        || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || WORDS.contains(&name)
+        || webcl_validator::keywords().contains(&name)
+        || webcl_validator::builtins::is_known(name))
 }
 
 fn is_reserved(name: &str) -> bool {

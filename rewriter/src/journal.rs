@@ -12,7 +12,8 @@ use crate::status::{self, number};
 use crate::{Fault, Status};
 
 /// The journal of one kernel. The host zeroes it, and passes it at the kernel's
-/// [`status_index`](crate::KernelInfo::status_index), followed by the number of the launch, a `ulong`.
+/// [`status_index`](crate::KernelInfo::status_index), followed by the number of the launch, a `ulong`
+/// that counts from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Journal<'a> {
     pub(crate) module: &'a Module,
@@ -32,7 +33,7 @@ pub struct Finding {
     pub work_item: Option<[u64; 3]>,
     /// The number that the host gave the launch.
     pub launch: u64,
-    /// How often it happened, up to 2^31.
+    /// How often it happened, modulo 2^32.
     pub count: u64,
 }
 
@@ -66,7 +67,9 @@ impl Journal<'_> {
     }
 
     fn finding(&self, site: Site, entry: &[u8]) -> Option<Finding> {
-        let count = Some(number(entry, 0, 4)).filter(|&count| count > 0)?;
+        // A count may have wrapped to zero, so it is the launch that shows an entry to be in use.
+        let launch = Some(number(entry, 7, 8)).filter(|&launch| launch > 0)?;
+        let count = u64::from((number(entry, 0, 4) as u32).wrapping_sub(1)) + 1;
         let words @ [.., x, y, z] = [1, 2, 3, 4, 5, 6].map(|at| number(entry, at, 8));
         let (diagnostic, access) = match site.kind {
             SiteKind::Loop => (status::budget_spent(self.sources, site), None),
@@ -86,7 +89,7 @@ impl Journal<'_> {
             diagnostic,
             access,
             work_item: (site.kind != SiteKind::Loop).then_some([x, y, z]),
-            launch: number(entry, 7, 8),
+            launch,
             count,
         })
     }

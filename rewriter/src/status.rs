@@ -134,7 +134,8 @@ pub(crate) fn fault(
             align,
             writes,
         } => {
-            let object = object_name(module, kernel, space, tag);
+            // A null buffer is no object.
+            let object = object_name(module, kernel, space, tag).filter(|_| size > 0);
             let (what, start) = (
                 format!(
                     "{} of {width} byte{}",

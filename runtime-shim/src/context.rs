@@ -6,7 +6,7 @@ use crate::budget::{Allowance, Budget, Charge, Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::consts::{CONTEXT_DEVICES, CONTEXT_NUM_DEVICES};
 use crate::error::{Result, ensure, error};
-use crate::extension::Extensions;
+use crate::extension::{self, Extensions};
 use crate::info::unknown_query;
 use crate::object::{Registry, Release, Slot, identity, next_id};
 use crate::queue::{Concurrency, Gate};
@@ -102,7 +102,7 @@ impl Context {
     /// Whether the extension was enabled on one of this context's devices when it was made.
     pub fn has_extension(&self, name: &str) -> bool {
         let mut members = self.members().iter();
-        members.any(|member| member.extensions.find(name).is_some())
+        members.any(|member| extension::find(member.extensions, name).is_some())
     }
 
     /// A buffer of `size` zero bytes.

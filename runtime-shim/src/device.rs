@@ -2,7 +2,7 @@
 
 use crate::consts::*;
 use crate::error::Result;
-use crate::extension::{Extension, Extensions};
+use crate::extension::{self, Extension, Extensions};
 use crate::info::unknown_query;
 use crate::object::{identity, lock};
 use crate::plan::limits;
@@ -41,14 +41,14 @@ impl Device {
     /// rounded. The queries of `KHR_fp16` and `KHR_fp64` give 0 until they, or it, are enabled.
     pub fn info(&self, name: u32) -> Result<Info> {
         let (hardware, enabled) = (self.hardware(), self.enabled());
-        let unmasked = enabled.has(Extension::SystemInfo);
+        let unmasked = enabled.contains(Extension::SystemInfo);
         let text = || unmasked.then(|| hardware.text(name));
         let number_if = |shown: bool| if shown { hardware.number(name) } else { 0 };
         let (fp16, fp64) = (
-            unmasked || enabled.has(Extension::Fp16),
-            unmasked || enabled.has(Extension::Fp64),
+            unmasked || enabled.contains(Extension::Fp16),
+            unmasked || enabled.contains(Extension::Fp64),
         );
-        let emulates = fp16 && !hardware.has_fp16 && self.supported().has(Extension::Fp16);
+        let emulates = fp16 && !hardware.has_fp16 && self.supported().contains(Extension::Fp16);
         Ok(match name {
             DEVICE_PROFILE => Info::String(prefixed(PROFILE, text())),
             DEVICE_VERSION => Info::String(prefixed(VERSION, text())),
@@ -133,29 +133,27 @@ impl Device {
 
     /// The extensions that can be enabled on this device.
     pub fn supported_extensions(&self) -> Vec<&'static str> {
-        self.supported().names()
+        extension::names(self.supported())
     }
 
     /// Enables an extension for the contexts made from now on. Returns whether it is supported.
     pub fn enable_extension(&self, name: &str) -> bool {
-        self.supported()
-            .find(name)
+        extension::find(self.supported(), name)
             .inspect(|&extension| self.state().enable(extension))
             .is_some()
     }
 
     pub(crate) fn supported(&self) -> Extensions {
         let options = self.platform.root().options();
-        Extensions::default()
-            .with(
-                Extension::Fp16,
-                self.hardware().has_fp16 || options.emulate_fp16,
-            )
-            .with(Extension::Fp64, self.hardware().has_fp64)
-            .with(Extension::ValidationInfo, true)
-            .with(Extension::SystemInfo, options.system_info)
-            .with(Extension::HtmlImage, options.html)
-            .with(Extension::HtmlVideo, options.html)
+        let mut supported = Extensions::from(Extension::ValidationInfo);
+        supported.set(
+            Extension::Fp16,
+            self.hardware().has_fp16 || options.emulate_fp16,
+        );
+        supported.set(Extension::Fp64, self.hardware().has_fp64);
+        supported.set(Extension::SystemInfo, options.system_info);
+        supported.set(Extension::HtmlImage | Extension::HtmlVideo, options.html);
+        supported
     }
 
     pub(crate) fn enabled(&self) -> Extensions {
@@ -166,7 +164,7 @@ impl Device {
     pub(crate) fn max_alloc_bytes(&self) -> u64 {
         coarse(
             self.hardware().max_alloc_bytes,
-            self.enabled().has(Extension::SystemInfo),
+            self.enabled().contains(Extension::SystemInfo),
         )
     }
 

@@ -1,6 +1,10 @@
 //! The extensions that the shim offers. A driver's own never show.
 
+use enumflags2::{BitFlags, bitflags};
+
 /// One WebCL extension.
+#[bitflags]
+#[repr(u8)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extension {
     Fp16,
@@ -12,15 +16,6 @@ pub(crate) enum Extension {
 }
 
 impl Extension {
-    const ALL: [Self; 6] = [
-        Self::Fp16,
-        Self::Fp64,
-        Self::ValidationInfo,
-        Self::SystemInfo,
-        Self::HtmlImage,
-        Self::HtmlVideo,
-    ];
-
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Fp16 => "KHR_fp16",
@@ -33,37 +28,18 @@ impl Extension {
     }
 }
 
-/// A set of extensions.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Extensions(u8);
+pub(crate) type Extensions = BitFlags<Extension>;
 
-impl Extensions {
-    pub(crate) fn with(self, extension: Extension, present: bool) -> Self {
-        Self(self.0 | u8::from(present) << extension as u8)
-    }
+/// Those that are in every one of `sets`; none if there are no sets.
+pub(crate) fn common(sets: impl Iterator<Item = Extensions>) -> Extensions {
+    sets.reduce(|a, b| a & b).unwrap_or_default()
+}
 
-    pub(crate) fn has(self, extension: Extension) -> bool {
-        self.0 & 1 << extension as u8 != 0
-    }
+/// The member called `name`. Case is ignored, as in WebGL.
+pub(crate) fn find(set: Extensions, name: &str) -> Option<Extension> {
+    set.iter().find(|it| it.name().eq_ignore_ascii_case(name))
+}
 
-    /// Those that are in every one of `sets`; none if there are no sets.
-    pub(crate) fn common(sets: impl Iterator<Item = Self>) -> Self {
-        sets.reduce(|a, b| Self(a.0 & b.0)).unwrap_or_default()
-    }
-
-    /// The member called `name`. Case is ignored, as in WebGL.
-    pub(crate) fn find(self, name: &str) -> Option<Extension> {
-        self.iter()
-            .find(|extension| extension.name().eq_ignore_ascii_case(name))
-    }
-
-    pub(crate) fn names(self) -> Vec<&'static str> {
-        self.iter().map(Extension::name).collect()
-    }
-
-    fn iter(self) -> impl Iterator<Item = Extension> {
-        Extension::ALL
-            .into_iter()
-            .filter(move |&extension| self.has(extension))
-    }
+pub(crate) fn names(set: Extensions) -> Vec<&'static str> {
+    set.iter().map(Extension::name).collect()
 }

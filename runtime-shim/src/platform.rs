@@ -2,7 +2,7 @@
 
 use crate::consts::*;
 use crate::error::{Result, ensure};
-use crate::extension::{Extension, Extensions};
+use crate::extension::{self, Extension, Extensions};
 use crate::info::unknown_query;
 use crate::object::{identity, lock};
 use crate::webcl::PlatformState;
@@ -54,7 +54,7 @@ impl Platform {
 
     /// Answers one of the `PLATFORM_*` queries of [`consts`](crate::consts).
     pub fn info(&self, name: u32) -> Result<Info> {
-        let unmasked = lock(&self.state().own.enabled).has(Extension::SystemInfo);
+        let unmasked = lock(&self.state().own.enabled).contains(Extension::SystemInfo);
         let real = || unmasked.then(|| self.state().hardware.text(name));
         Ok(Info::String(match name {
             PLATFORM_PROFILE => prefixed(PROFILE, real()),
@@ -68,13 +68,13 @@ impl Platform {
 
     /// The extensions that every device of this platform supports.
     pub fn supported_extensions(&self) -> Vec<&'static str> {
-        self.supported().names()
+        extension::names(self.supported())
     }
 
     /// Enables an extension on this platform and its devices, for the contexts made from now on.
     /// Returns `false`, having changed nothing, unless all of them support it.
     pub fn enable_extension(&self, name: &str) -> bool {
-        let Some(extension) = self.supported().find(name) else {
+        let Some(extension) = extension::find(self.supported(), name) else {
             return false;
         };
         self.state().own.enable(extension);
@@ -90,7 +90,7 @@ impl Platform {
     }
 
     pub(crate) fn supported(&self) -> Extensions {
-        Extensions::common(self.all_devices().map(|device| device.supported()))
+        extension::common(self.all_devices().map(|device| device.supported()))
     }
 
     pub(crate) fn root(&self) -> &WebCl {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use crate::budget::{Budget, Cost, Receipt};
 use crate::callback::forbid_in_callback;
 use crate::error::{Result, ensure, error};
-use crate::extension::{Extension, Extensions};
+use crate::extension::{self, Extension, Extensions};
 use crate::object::{Registry, identity, lock, next_id};
 use crate::program::Builders;
 use crate::{Context, Device, DeviceType, Event, Options, Platform, driver};
@@ -35,7 +35,7 @@ pub(crate) struct State {
 impl State {
     pub(crate) fn enable(&self, extension: Extension) {
         let mut enabled = lock(&self.enabled);
-        *enabled = enabled.with(extension, true);
+        enabled.insert(extension);
     }
 }
 
@@ -112,13 +112,13 @@ impl WebCl {
 
     /// The extensions that every device supports.
     pub fn supported_extensions(&self) -> Vec<&'static str> {
-        self.supported().names()
+        extension::names(self.supported())
     }
 
     /// Enables an extension on every platform and device, for the contexts made from now on.
     /// Returns `false`, having changed nothing, unless all of them support it.
     pub fn enable_extension(&self, name: &str) -> bool {
-        self.supported().find(name).is_some()
+        extension::find(self.supported(), name).is_some()
             && self
                 .platforms()
                 .iter()
@@ -150,7 +150,7 @@ impl WebCl {
     }
 
     fn supported(&self) -> Extensions {
-        Extensions::common(self.platforms().iter().flatten().map(Platform::supported))
+        extension::common(self.platforms().iter().flatten().map(Platform::supported))
     }
 
     pub(crate) fn options(&self) -> &Options {

@@ -21,7 +21,7 @@ const COUNTS: &str = "counts";
 pub struct Settings {
     pub strict: bool,
     pub loop_budget: Option<u64>,
-    /// The libraries that the application's loader would have found.
+    /// The libraries that the application's loader may open.
     pub drivers: Vec<PathBuf>,
 }
 

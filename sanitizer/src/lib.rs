@@ -1,6 +1,6 @@
-//! What `webcl-run` puts into the application: an OpenCL driver in name, which loads the real ones.
+//! What `webcl-run` puts into the application: an OpenCL driver in name, with no platform.
 //!
-//! It hands out their own platforms, and replaces a few entries of their tables of functions. So the
+//! It opens the real drivers first, and replaces a few entries of their tables of functions. So the
 //! application holds the driver's objects, its own source built among them, and the driver answers its
 //! queries. Beside each program and kernel there is a rewritten twin, and a launch runs the twin.
 //!

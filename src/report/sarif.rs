@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 use webcl_validator::{Code, Diagnostic, Location, Source, normalize_path};
 
@@ -116,6 +117,12 @@ fn physical(source: &Source, location: Location) -> Value {
     })
 }
 
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
+
 /// A relative path stays relative, which is how code scanning finds the file in a repository. A URI
 /// may have no `..` (3.10.2), so one that leaves the working directory becomes absolute.
 fn uri(given: &Path) -> String {
@@ -138,17 +145,8 @@ fn uri(given: &Path) -> String {
     }
     let segments = path.components().filter_map(|component| match component {
         Component::RootDir | Component::CurDir => None,
-        other => Some(percent_encode(other.as_os_str().as_encoded_bytes())),
+        other => Some(percent_encode(other.as_os_str().as_encoded_bytes(), RESERVED).to_string()),
     });
     let scheme = if path.is_absolute() { "file:///" } else { "" };
     format!("{scheme}{}", segments.collect::<Vec<_>>().join("/"))
-}
-
-fn percent_encode(bytes: &[u8]) -> String {
-    let encode = |&byte: &u8| match byte {
-        b'-' | b'.' | b'_' | b'~' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    bytes.iter().map(encode).collect()
 }

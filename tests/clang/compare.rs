@@ -7,8 +7,8 @@ use webcl_validator::hir::{ExprKind, ImageAccess, Tree, Type, TypeId, Types};
 use webcl_validator::{Diagnostic, Extension, Limits, Options, Profile, Source, validate};
 
 use crate::differences::{self, Side};
-use crate::libclang::Clang;
 use crate::oracle::{self, Error, Expression};
+use webcl_validate::libclang::Clang;
 
 /// The extensions that are part of OpenCL 1.1.
 const CORE: &str = "-cl-ext=-all,+cl_khr_byte_addressable_store,\
@@ -83,11 +83,7 @@ impl Case {
         for &extension in &self.extensions {
             options = options.enable(extension);
         }
-        for define in &self.defines {
-            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-            options = options.define(name, value);
-        }
-        options
+        self.defines.iter().fold(options, Options::definition)
     }
 
     /// `None` if clang crashes, which it survives.

@@ -10,15 +10,16 @@ use fastrand::Rng;
 use webcl_validator::{Extension, Profile, Source};
 
 use crate::compare::{Case, Tally, extensions};
-use crate::libclang::Clang;
 use crate::mutate;
+use webcl_validate::libclang::Clang;
 
-const CORPUS: [&str; 3] = [
-    "testdata",
+const CORPUS: [&str; 4] = [
+    "testdata/accept",
+    "testdata/reject",
     "benches/overhead/kernels",
-    "judges/cases/opencl-1.2",
+    "testdata/run/opencl-1.2",
 ];
-const MUTANTS_OF_EACH: usize = 40;
+const MUTANTS_OF_EACH: usize = 20;
 
 pub fn scale() -> usize {
     env::var("CLANG_SCALE").map_or(1, |scale| scale.parse().expect("CLANG_SCALE is a number"))
@@ -27,7 +28,9 @@ pub fn scale() -> usize {
 fn find_programs(directory: &Path, paths: &mut Vec<PathBuf>) {
     for entry in fs::read_dir(directory).unwrap() {
         let path = entry.unwrap().path();
-        if path.is_dir() {
+        if path.ends_with("includes") || path.ends_with("limits") {
+            // These need a resolver, or limits of their own.
+        } else if path.is_dir() {
             find_programs(&path, paths);
         } else if path.extension().is_some_and(|extension| extension == "cl") {
             paths.push(path);

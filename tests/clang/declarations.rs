@@ -6,9 +6,9 @@ use std::fmt::Write;
 use webcl_validator::{Extension, Limits, Options, Profile, Source, builtins, validate};
 
 use crate::compare::{Case, extensions};
-use crate::libclang::Clang;
 use crate::probes::{Probes, numbers};
 use crate::{differences, oracle};
+use webcl_validate::libclang::Clang;
 
 /// Names and prototypes, with every extension on.
 fn clangs(profile: Profile) -> Vec<(String, String)> {

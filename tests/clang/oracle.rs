@@ -8,7 +8,7 @@ use std::ptr;
 
 use clang_sys::*;
 
-use crate::libclang::{Unit, take_string};
+use webcl_validate::libclang::{Unit, take_string};
 
 #[derive(Clone, Debug)]
 pub struct Error {

@@ -10,7 +10,7 @@ use webcl_validator::{Profile, builtins};
 
 use crate::compare::{Case, Tally, extensions};
 use crate::corpus::scale;
-use crate::libclang::Clang;
+use webcl_validate::libclang::Clang;
 
 const ELEMENTS: [&str; 11] = [
     "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double",

@@ -3,8 +3,8 @@
 use webcl_rewriter::{Warnings, compile};
 use webcl_validator::{Code, Extension, Limits, Options, Profile, Source, validate};
 
-use crate::invariants::check;
-use crate::shapes::{self, DEEP, DOUBLING, LONG, NATIVE, WRONG, each, kernel};
+use webcl_test_support::invariants::check;
+use webcl_test_support::shapes::{self, DEEP, DOUBLING, LONG, NATIVE, WRONG, each, kernel};
 
 /// Frames are several times as large without optimisation, so the promise is for release builds.
 const STACK_BYTES: usize = if cfg!(debug_assertions) {

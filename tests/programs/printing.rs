@@ -67,7 +67,7 @@ fn child() {
         .profile(Profile::OpenCl12)
         .enable(Extension::Fp16);
     let emulated = webcl_rewriter::Options::new().emulate_fp16(true);
-    let verdict = crate::invariants::check(&source, &options, &emulated);
+    let verdict = webcl_test_support::invariants::check(&source, &options, &emulated);
     let rewritten = verdict
         .rewritten
         .unwrap_or_else(|| panic!("{:?}", verdict.diagnostics));
@@ -96,12 +96,14 @@ fn printed<'a>(statements: impl Iterator<Item = &'a str>) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs PoCL; scripts/test runs it"]
 fn each_conversion_prints_its_value_and_nothing_else() {
     let expected: Vec<_> = CASES.iter().map(|case| case.1).collect();
     assert_eq!(printed(CASES.iter().map(|case| case.0)), expected);
 }
 
 #[test]
+#[ignore = "needs PoCL; scripts/test runs it"]
 fn the_widest_fields_and_the_longest_calls_fit_the_driver() {
     let many = format!("printf(\"{}\"{});", "%d".repeat(100), ", 7".repeat(100));
     let long = format!("printf(\"{}\");", "%%".repeat(3000));

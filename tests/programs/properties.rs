@@ -1,12 +1,14 @@
-//! Properties of seeded random inputs. `SEED=n` picks others, and `CASES=n` runs more.
+//! Properties of seeded random inputs. A failure is shrunk. `PROPTEST_RNG_SEED=n` picks others, and
+//! `PROPTEST_CASES=n` runs more.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, contextualize_config};
 use webcl_validator::{Code, Source};
 
-use crate::invariants::check;
 use crate::samples::{self, Sample};
+use webcl_test_support::invariants::check;
 
 const FRAGMENTS: &str = "\
     ( ) [ ] { } , ; : ? . -> * & + - / % << ! ~ = += ++ == && ... # ## \\ \" ' /* */ // \n \
@@ -19,29 +21,21 @@ const FRAGMENTS: &str = "\
     \n#define \n#if \n#else \n#endif \n#undef \n#line \n#pragma defined _Pragma __VA_ARGS__ \
     __LINE__ NULL a b é \u{a0} \x1b";
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+fn config(cases: u32) -> ProptestConfig {
+    contextualize_config(ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })
 }
 
-/// Calls `property` on `cases` texts from `make`, and shows the first for which it fails.
-fn for_all(
-    cases: u64,
-    make: impl Fn(&mut Rng, &Sample) -> String,
-    property: impl Fn(&Sample, &str),
-) {
-    let samples = samples::all();
-    let seed = setting("SEED", 1);
-    let mut rng = Rng::with_seed(seed);
-    for case in 0..setting("CASES", cases) {
-        let sample = rng.choice(&samples).unwrap();
-        let text = make(&mut rng, sample);
-        let held = catch_unwind(AssertUnwindSafe(|| property(sample, &text))).is_ok();
-        assert!(
-            held,
-            "seed {seed}, case {case}, from {}:\n{text}",
-            sample.name
-        );
-    }
+fn sample() -> impl Strategy<Value = Sample> {
+    select(samples::all())
+}
+
+fn fragment() -> impl Strategy<Value = &'static str> {
+    select(FRAGMENTS.split(' ').collect::<Vec<_>>())
 }
 
 fn keeps_invariants(sample: &Sample, text: &str) {
@@ -68,114 +62,84 @@ fn pieces(mut text: &str) -> Vec<&str> {
     pieces
 }
 
-fn fragments() -> Vec<&'static str> {
-    FRAGMENTS.split(' ').collect()
+fn meaning(sample: &Sample, text: &str) -> (Vec<Code>, Option<String>) {
+    let verdict = check(
+        &Source::new(&sample.name, text),
+        &sample.options,
+        &sample.rewriting,
+    );
+    let codes = verdict.diagnostics.iter().map(|it| it.code()).collect();
+    (codes, verdict.rewritten.map(|it| it.source().to_owned()))
 }
 
 #[test]
 fn mutated_programs_keep_the_invariants() {
-    let fragments = fragments();
-    let mutate = |rng: &mut Rng, sample: &Sample| {
+    let edits = vec((0..5, any::<[Index; 2]>(), fragment(), 1..30_usize), 1..4);
+    proptest!(config(1000), |(sample in sample(), edits in edits)| {
         let mut pieces = pieces(&sample.text);
-        for _ in 0..rng.usize(1..4) {
-            let (at, other) = (rng.usize(..pieces.len()), rng.usize(..pieces.len()));
-            match rng.u8(..5) {
+        for (kind, places, fragment, length) in edits {
+            let [at, other] = places.map(|it| it.index(pieces.len()));
+            match kind {
                 0 => pieces[at] = "",
                 1 => pieces[at] = pieces[other],
-                2 => pieces[at] = rng.choice(&fragments).unwrap(),
-                3 => pieces.insert(at, rng.choice(&fragments).unwrap()),
+                2 => pieces[at] = fragment,
+                3 => pieces.insert(at, fragment),
                 _ => {
-                    let run = pieces[other..pieces.len().min(other + rng.usize(1..30))].to_vec();
+                    let run = pieces[other..pieces.len().min(other + length)].to_vec();
                     pieces.splice(at..at, run);
                 }
             }
         }
-        pieces.concat()
-    };
-    for_all(1000, mutate, keeps_invariants);
+        keeps_invariants(&sample, &pieces.concat());
+    });
 }
 
 #[test]
 fn truncated_programs_keep_the_invariants() {
-    let truncate = |rng: &mut Rng, sample: &Sample| {
-        sample
-            .text
-            .chars()
-            .take(rng.usize(..sample.text.len()))
-            .collect()
-    };
-    for_all(300, truncate, keeps_invariants);
+    proptest!(config(300), |(sample in sample(), end in any::<Index>())| {
+        let text: String = sample.text.chars().take(end.index(sample.text.len())).collect();
+        keeps_invariants(&sample, &text);
+    });
 }
 
 #[test]
 fn random_tokens_keep_the_invariants() {
-    let fragments = fragments();
-    let soup = |rng: &mut Rng, _: &Sample| {
-        let openings = [
-            "",
-            "kernel void k(global int *a, float4 b) {",
-            "#define a(b, ...)",
-        ];
-        let opening = rng.choice(openings).unwrap();
-        let words: Vec<_> = (0..rng.usize(..30))
-            .map(|_| *rng.choice(&fragments).unwrap())
-            .collect();
-        format!("{opening} {}\na(b, 1); }}", words.join(" "))
-    };
-    for_all(2000, soup, keeps_invariants);
+    let opening = select(&[
+        "",
+        "kernel void k(global int *a, float4 b) {",
+        "#define a(b, ...)",
+    ]);
+    proptest!(config(2000), |(sample in sample(), opening in opening, words in vec(fragment(), 0..30))| {
+        keeps_invariants(&sample, &format!("{opening} {}\na(b, 1); }}", words.join(" ")));
+    });
 }
 
 #[test]
 fn random_bytes_keep_the_invariants() {
-    let noise = |rng: &mut Rng, _: &Sample| {
-        let mut bytes = rng
-            .choice([&b""[..], b"\xff\xfe", b"\xfe\xff", b"/*"])
-            .unwrap()
-            .to_vec();
-        bytes.extend((0..rng.usize(..40)).map(|_| rng.u8(..)));
-        Source::from_bytes("noise.cl", &bytes).text().to_owned()
-    };
-    for_all(300, noise, keeps_invariants);
+    let start = select(vec![&b""[..], b"\xff\xfe", b"\xfe\xff", b"/*"]);
+    proptest!(config(300), |(sample in sample(), start in start, noise in vec(any::<u8>(), 0..40))| {
+        keeps_invariants(&sample, Source::from_bytes("noise.cl", &[start, &noise].concat()).text());
+    });
 }
 
 /// Splices and trigraphs cannot hide a forbidden word, or change what the driver gets.
 #[test]
 fn spelling_changes_neither_verdict_nor_output() {
-    let respell = |rng: &mut Rng, sample: &Sample| {
+    let splice = proptest::option::weighted(0.125, select(&["\\\n", "\\\r\n", "\\ \n", "??/\n"]));
+    proptest!(config(100), |(sample in sample(), choices in vec((splice, any::<bool>()), 1..500))| {
         let mut text = String::new();
-        for c in sample.text.chars() {
+        for (c, (splice, is_trigraph)) in sample.text.chars().zip(choices.into_iter().cycle()) {
             // Not within a splice or a trigraph that is there already.
-            let is_free = !text.trim_end_matches([' ', '\t']).ends_with(['\\', '?']);
-            let is_free = is_free && !text.ends_with("??/");
-            if is_free && rng.u8(..8) == 0 {
-                text += rng.choice(["\\\n", "\\\r\n", "\\ \n", "??/\n"]).unwrap();
-            }
+            let is_free = !text.trim_end_matches([' ', '\t']).ends_with(['\\', '?']) && !text.ends_with("??/");
+            text.extend(splice.filter(|_| is_free));
             match "#[]{}|".find(c) {
-                Some(index) if is_free && rng.bool() => {
-                    text += ["??=", "??(", "??)", "??<", "??>", "??!"][index];
-                }
+                Some(index) if is_free && is_trigraph => text += ["??=", "??(", "??)", "??<", "??>", "??!"][index],
                 _ => text.push(c),
             }
         }
-        text
-    };
-    let meaning = |sample: &Sample, text: &str| {
-        let verdict = check(
-            &Source::new(&sample.name, text),
-            &sample.options,
-            &sample.rewriting,
-        );
-        let codes: Vec<Code> = verdict.diagnostics.iter().map(|d| d.code()).collect();
-        (
-            codes,
-            verdict
-                .rewritten
-                .map(|rewritten| rewritten.source().to_owned()),
-        )
-    };
-    for_all(100, respell, |sample, text| {
-        if !sample.text.contains("__LINE__") {
-            assert_eq!(meaning(sample, text), meaning(sample, &sample.text));
+        // These depend on where a line ends.
+        if !sample.text.contains("__LINE__") && !sample.text.contains("webcl-allow") {
+            prop_assert_eq!(meaning(&sample, &text), meaning(&sample, &sample.text));
         }
     });
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use webcl_validator::Code;
 
-use crate::invariants::check;
 use crate::samples::Sample;
+use webcl_test_support::invariants::check;
 
 #[test]
 fn each_wrong_example_draws_its_code_and_each_right_one_nothing() {

@@ -46,6 +46,20 @@ impl Options {
         self
     }
 
+    /// The name and the value in the operand of `-D`: `NAME=VALUE`, or `NAME` for 1.
+    #[doc(hidden)]
+    pub fn split_definition(operand: &str) -> (&str, &str) {
+        operand.split_once('=').unwrap_or((operand, "1"))
+    }
+
+    /// Defines a macro as the operand of `-D` does.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn definition(self, operand: impl AsRef<str>) -> Self {
+        let (name, value) = Self::split_definition(operand.as_ref());
+        self.define(name, value)
+    }
+
     /// Makes an unsuffixed `1.0` a `float` even where there is `double`, as
     /// `-cl-single-precision-constant` does.
     #[must_use]

@@ -6,6 +6,5 @@
 //! All `unsafe` is in `ffi`, which only turns pointers into references and results into codes.
 #![deny(unsafe_code)]
 
-mod engine;
 #[allow(unsafe_code)]
 mod ffi;

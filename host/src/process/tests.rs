@@ -1,18 +1,15 @@
 //! The worker's side, against an embedder that sends anything. `tests/child` has the other direction.
 
-#[path = "../../tests/child/mutate.rs"]
-mod mutate;
-
 use std::io::{self, ErrorKind, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 
 use serde_json::Value;
 
-use self::mutate::{framed, mutate};
 use super::worker::serve;
 use crate::Session;
 use crate::protocol::{Options, Result, decode, frame};
+use webcl_test_support::messages::{framed, mutate};
 
 /// Runs `talk` against a worker, and returns why the worker stopped.
 fn converse(talk: impl FnOnce(&UnixStream)) -> io::Error {

@@ -5,8 +5,8 @@ use tempfile::NamedTempFile;
 use webcl_host::protocol::{Events, Failure, Options, Region};
 use webcl_host::{Host, Isolation};
 
-use crate::mutate::{framed, mutate};
 use crate::{isolation, start};
+use webcl_test_support::messages::{framed, mutate};
 
 /// A worker that sends `script` down `stream` when it is first asked for platforms.
 fn forger(stream: &str, script: &[u8]) -> (Isolation, NamedTempFile) {

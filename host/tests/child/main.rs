@@ -3,7 +3,6 @@
 
 mod confinement;
 mod forgery;
-mod mutate;
 
 use std::path::PathBuf;
 use std::process::Command;

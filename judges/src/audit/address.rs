@@ -1,6 +1,7 @@
 //! Takes declarations, addresses and guards apart.
 
-use super::dialect::{Parsed, size_of};
+use super::dialect::Parsed;
+use super::flow::{Flow, is_row};
 use lang_c::ast::*;
 use lang_c::span::{Node, Span};
 use lang_c::visit::{self, Visit};
@@ -75,7 +76,9 @@ pub fn changed_by(expr: &Expression) -> Option<&str> {
         Expression::Member(it) if it.node.operator.node == MemberOperator::Direct => {
             &it.node.expression
         }
-        _ => operands(place, BinaryOperator::Index).map_or(place, |(row, _)| row),
+        _ => operands(place, BinaryOperator::Index)
+            .filter(|(array, _)| identifier(array).is_some_and(is_row))
+            .map_or(place, |(row, _)| row),
     })
 }
 
@@ -131,21 +134,16 @@ impl Parsed {
     pub fn spelling(&self, expr: &Expr) -> String {
         self.text(bare(expr).span).replace([' ', '(', ')'], "")
     }
+}
 
-    /// The address of `pointer[subscript]`, or of `*pointer`. The pointer must be a cast, which says
-    /// how wide the access is.
+impl Flow<'_> {
+    /// The address of `pointer[subscript]`, or of `*pointer`.
     pub fn address<'a>(
         &self,
         pointer: &'a Expr,
         subscript: Option<&'a Expr>,
     ) -> Option<Address<'a>> {
-        let Expression::Cast(cast) = &pointer.node else {
-            return None;
-        };
-        let width = self
-            .text(cast.node.type_name.span)
-            .split([' ', '*'])
-            .find_map(size_of)?;
+        let width = self.width(pointer)?;
         let mut terms = chain(bare(pointer), BinaryOperator::Plus).into_iter();
         let mut address = Address {
             base: bare(terms.next()?),

@@ -4,7 +4,9 @@ use super::address::{Expr, changed_by, constant, identifier};
 use super::flow::{Flow, is_row};
 use super::values::{Meaning, Value};
 use crate::scalar::Scalar;
-use lang_c::ast::{BinaryOperator as Op, CallExpression, Expression, UnaryOperator};
+use lang_c::ast::{
+    BinaryOperator as Op, CallExpression, Expression, MemberOperator, UnaryOperator,
+};
 
 type Typed = (Value, Option<Scalar>);
 
@@ -53,6 +55,11 @@ impl<'a> Flow<'a> {
         match &expr.node {
             Expression::Identifier(name) => {
                 let name = name.node.name.as_str();
+                let width = self
+                    .elements
+                    .get(name)
+                    .map(|&it| (&raw const expr.node, it));
+                self.widths.extend(width);
                 (self.variable(name), self.types.get(name).copied())
             }
             Expression::Constant(_) if let Some(number) = constant(expr) => {
@@ -85,7 +92,11 @@ impl<'a> Flow<'a> {
                     self.evaluate(&member.node.expression),
                 );
                 match identifier(&member.node.expression) {
-                    Some("_wcl_frame" | "frame") => (self.slot(name), None),
+                    Some("_wcl_frame" | "frame")
+                        if member.node.operator.node == MemberOperator::Indirect =>
+                    {
+                        (self.slot(name), None)
+                    }
                     _ => (self.pure(name, &[of], Meaning::Opaque), None),
                 }
             }

@@ -32,6 +32,9 @@ pub struct Flow<'a> {
     /// Declared arrays and pointer arguments, which never change.
     pub(super) objects: HashMap<&'a str, Value>,
     pub(super) types: HashMap<&'a str, Scalar>,
+    /// The size of what each array or pointer was last declared to hold, and that of each use of one.
+    pub(super) elements: HashMap<&'a str, u64>,
+    pub(super) widths: HashMap<*const Expression, u64>,
     pub(super) functions: HashMap<&'a str, Function>,
     function: Function,
     /// The parameters through which the present function passes results back.
@@ -43,7 +46,13 @@ pub struct Flow<'a> {
 }
 
 pub fn is_row(name: &str) -> bool {
-    name.contains("_row_")
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = if stem == name {
+        Some(stem)
+    } else {
+        stem.strip_suffix('_')
+    };
+    name.starts_with("_wcl_") && stem.is_some_and(|it| it.ends_with("_row"))
 }
 
 /// The counter and the limit of `for (int i = ..; i < limit; i++)`, whose body leaves `i` alone.
@@ -69,6 +78,8 @@ impl<'a> Flow<'a> {
             state: None,
             objects: HashMap::new(),
             types: HashMap::new(),
+            elements: HashMap::new(),
+            widths: HashMap::new(),
             functions: HashMap::new(),
             function: Function::default(),
             results: Vec::new(),
@@ -95,6 +106,21 @@ impl<'a> Flow<'a> {
         self.known.get(&(&raw const expr.node))?.1
     }
 
+    /// The size of what a pointer points to, by its cast or its declaration. The frame holds only bytes.
+    pub fn width(&self, pointer: &Expr) -> Option<u64> {
+        match &pointer.node {
+            Expression::Cast(cast) => self
+                .parsed
+                .text(cast.node.type_name.span)
+                .split([' ', '*'])
+                .find_map(size_of),
+            Expression::Member(it) if self.parsed.spelling(&it.node.expression) == "_wcl_frame" => {
+                Some(1)
+            }
+            _ => self.widths.get(&(&raw const pointer.node)).copied(),
+        }
+    }
+
     pub(super) fn set(&mut self, name: &'a str, value: Value) {
         if let Some(state) = &mut self.state {
             state.insert(name, value);
@@ -111,6 +137,10 @@ impl<'a> Flow<'a> {
 
     fn note_type(&mut self, specifiers: &[Node<DeclarationSpecifier>], declarator: &'a Declarator) {
         let is_plain = declarator.derived.is_empty();
+        match size_of(self.type_name(specifiers)).filter(|_| declarator.derived.len() == 1) {
+            Some(size) => self.elements.insert(name_of(declarator), size),
+            None => self.elements.remove(name_of(declarator)),
+        };
         match Scalar::named(self.type_name(specifiers)).filter(|_| is_plain) {
             Some(scalar) => self.types.insert(name_of(declarator), scalar),
             None => self.types.remove(name_of(declarator)),

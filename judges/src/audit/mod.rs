@@ -6,7 +6,7 @@
 //! - *guarded*: directly under a test of the very index that it uses, against a right count of the
 //!   object that its base points to;
 //! - *inside*: at a constant place within a declared object, by the audit's own arithmetic;
-//! - *recorded*: marked `/* proven N */`;
+//! - *recorded*: marked `/* proven */`;
 //! - in a *row*, which has a variable for each work-item: at the number of one, in a group that fits;
 //! - the rewriter's own bookkeeping, which no value of the author's can move.
 //!
@@ -51,20 +51,12 @@ impl Audit {
 /// Audits emitted source.
 pub fn emitted(source: &str, strict: bool) -> Audit {
     // lang-c recurses as deeply as the source nests.
-    let thread = std::thread::Builder::new().stack_size(256 << 20);
-    std::thread::scope(|scope| {
-        let audit = || match dialect::parse(source) {
-            Ok(parsed) => walk::audit(source, &parsed, strict),
-            Err(objection) => Audit {
-                objections: vec![objection],
-                ..Audit::default()
-            },
-        };
-        thread
-            .spawn_scoped(scope, audit)
-            .expect("a thread can start")
-            .join()
-            .expect("the audit does not panic")
+    stacker::grow(256 << 20, || match dialect::parse(source) {
+        Ok(parsed) => walk::audit(source, &parsed, strict),
+        Err(objection) => Audit {
+            objections: vec![objection],
+            ..Audit::default()
+        },
     })
 }
 

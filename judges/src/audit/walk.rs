@@ -14,7 +14,7 @@ use std::collections::HashMap;
 
 /// The rewriter's fixed functions that touch memory: they zero a whole object, vote, or fill the
 /// status buffer.
-const TRUSTED: [&str; 9] = [
+const TRUSTED: [&str; 10] = [
     "_wcl_fill",
     "_wcl_fill_apart",
     "_wcl_fill_alone",
@@ -24,6 +24,7 @@ const TRUSTED: [&str; 9] = [
     "_wcl_vote",
     "_wcl_report",
     "_wcl_fault",
+    "_wcl_journal",
 ];
 const SECOND_RESULTS: [&str; 6] = ["fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"];
 
@@ -80,7 +81,7 @@ impl<'a> Auditor<'a> {
     }
 
     fn is_recorded(&self, span: Span) -> bool {
-        self.line(span).1.contains("/* proven ")
+        self.line(span).1.contains("/* proven */")
     }
 
     fn conjuncts(&self) -> Vec<&'a Expr> {
@@ -216,7 +217,11 @@ impl<'a> Auditor<'a> {
                 .strip_prefix('&')
                 .is_some_and(|rest| !rest.contains(['[', '+']) && !self.arrays.contains_key(rest))
         };
-        let address = |position: usize| self.parsed.address(args.get(position)?, None);
+        let address = |position: usize| self.flow.address(args.get(position)?, None);
+        let is_element = |arg: &Expr| {
+            matches!(&arg.node, Expression::UnaryOperator(it) if it.node.operator.node == UnaryOperator::Address
+                && operands(&it.node.operand, BinaryOperator::Index).is_some())
+        };
         let last = args.len().saturating_sub(1);
         if name.starts_with("vload") || name.starts_with("vstore") {
             let at_start = last > 0 && constant(&args[last - 1]) == Some(0);
@@ -225,6 +230,8 @@ impl<'a> Auditor<'a> {
                 ..one
             });
             self.rule_on(span, whole);
+        } else if name.starts_with("atom") && args.first().is_some_and(is_element) {
+            // The subscript gets its own ruling.
         } else if name.starts_with("atom") || name == "prefetch" || name.starts_with("async_") {
             self.rule_on(span, address(0).filter(|_| name.starts_with("atom")));
         } else if SECOND_RESULTS.contains(&name) && !args.last().is_some_and(is_register) {
@@ -357,8 +364,7 @@ impl<'a> Visit<'a> for Auditor<'a> {
             {
                 self.rule_on(
                     *span,
-                    self.parsed
-                        .address(&binary.node.lhs, Some(&binary.node.rhs)),
+                    self.flow.address(&binary.node.lhs, Some(&binary.node.rhs)),
                 );
             }
             Expression::UnaryOperator(unary)
@@ -367,7 +373,7 @@ impl<'a> Visit<'a> for Auditor<'a> {
                 let pointer = &unary.node.operand;
                 let is_result = matches!(&pointer.node, Expression::Identifier(name) if name.node.name.starts_with("_wcl_result"));
                 if !is_result {
-                    self.rule_on(*span, self.parsed.address(pointer, None));
+                    self.rule_on(*span, self.flow.address(pointer, None));
                 }
             }
             Expression::Member(member) if member.node.operator.node == MemberOperator::Indirect => {

@@ -34,10 +34,10 @@ fn rewrite_for(own: Device, source: &[u8], settings: &Settings, prove: bool) -> 
     if let Some(name) = &settings.profile {
         options = options.profile(name.parse()?);
     }
-    for definition in &settings.defines {
-        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
-        options = options.define(name, value);
-    }
+    options = settings
+        .defines
+        .iter()
+        .fold(options, webcl_validator::Options::definition);
     let mut wants_fp16 = false;
     for name in &settings.extensions {
         let extension = name
@@ -166,7 +166,16 @@ impl Subject {
         let coin = launch.args.len() + launch.local[0] + launch.global[0] / launch.local[0];
         let cpu = target == Target::Cpu
             || target == Target::Oclgrind && launch.args.len().is_multiple_of(2);
-        let states_group_size = !coin.is_multiple_of(7);
+        self.variant_as_told(launch, cpu, !coin.is_multiple_of(7))
+    }
+
+    /// The same, for a host that says this of its device, and states the group's size or does not.
+    pub fn variant_as_told(
+        &self,
+        launch: &Launch,
+        cpu: bool,
+        states_group_size: bool,
+    ) -> Result<Option<String>> {
         let mut args = Vec::new();
         for (index, arg) in launch.args.iter().enumerate() {
             args.push(match (arg, launch.size_of(index)) {

@@ -65,7 +65,7 @@ fn find(message: &str) {
 /// Builds the unprotected program.
 fn original(host: &Host, case: &Case) -> Result<(Kernel, Layout)> {
     let definitions = case.settings.defines.iter().map(|definition| {
-        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        let (name, value) = webcl_validator::Options::split_definition(definition);
         format!("#define {name} {value}\n")
     });
     let source = definitions.collect::<String>() + &case.source;

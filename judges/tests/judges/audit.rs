@@ -48,7 +48,9 @@ fn accepts_guards_and_records() {
         "x = i < size / 4UL ? ((global int *)a)[i] : 0;",
         "if (i < 4UL) ((int *)m)[i] = 1;",
         "((int *)m)[3UL] = 1;",
-        "((global int *)a)[i] = 1; /* proven 3 */",
+        "m[3] = 1;",
+        "x = i < size / 4UL ? a[i] : 0;",
+        "((global int *)a)[i] = 1; /* proven */",
         "x = i < 3UL ? vload2(0, (int *)(m + i * 4UL)).x : 0;",
     ] {
         assert_eq!(objections(statement, false), 0, "{statement}");
@@ -60,6 +62,9 @@ fn objects_to_everything_else() {
     for statement in [
         "a[i] = 1;",
         "*a = 1;",
+        "m[4] = 1;",
+        "x = atomic_inc(&a[i]);",
+        "if (i < size / 2UL) a[i] = 1;",
         "((global int *)a)[i] = 1;",
         "if (j < size / 4UL) ((global int *)a)[i] = 1;",
         "if (i < size / 4UL || j) ((global int *)a)[i] = 1;",
@@ -72,7 +77,7 @@ fn objects_to_everything_else() {
         "x = i < 3UL ? vload2(j, (int *)(m + i * 4UL)).x : 0;",
         "x = atomic_inc((global int *)(a + i * 4UL));",
         "x = frexp(1.0f, (global int *)(a + i));",
-        "prefetch((global int *)a, 1); /* proven 1 */",
+        "prefetch((global int *)a, 1); /* proven */",
         "write_imagef(a, (int2)(0), (float4)(0));",
         "x = a->x;",
         "#include \"more.cl\"",
@@ -85,10 +90,10 @@ fn objects_to_everything_else() {
 #[test]
 fn takes_no_record_on_trust_when_strict() {
     assert_eq!(
-        objections("((global int *)a)[i] = 1; /* proven 3 */", true),
+        objections("((global int *)a)[i] = 1; /* proven */", true),
         1
     );
-    assert_eq!(objections("((int *)m)[4UL] = 1; /* proven 3 */", true), 1);
+    assert_eq!(objections("((int *)m)[4UL] = 1; /* proven */", true), 1);
     assert_eq!(objections("for (; i; ) {\n}", true), 1);
     assert_eq!(objections("for (; i; ) {\n_wcl_progress = 0;\n}", true), 0);
 }
@@ -102,7 +107,7 @@ kernel void k(global int *a, ulong a_size, global int *b, ulong b_size, ulong i,
 global uchar *base = (global uchar *)a;
 ulong size = a_size;
 int width = (int)group.s0;
-int v_row_[64];
+int _wcl_v_row[64];
 {body}
 }}
 "
@@ -116,7 +121,7 @@ fn checks_what_a_guard_compares_with() {
     let narrow = "((global int *)a)[(ulong)n] = 1;";
     let member = "(*(global int *)((global uchar *)a + i * 12UL + 8UL)) = 1;";
     let through = "if (i < size / 4UL) ((global int *)base)[i] = 1;";
-    let items = "for (int x = 0; x < width; x++) { v_row_[x] = 1; }";
+    let items = "for (int x = 0; x < width; x++) { _wcl_v_row[x] = 1; }";
     // Each is right as it stands, and wrong after the replacement.
     for (right, from, to) in [
         (format!("if (i < a_size / 4UL) {store}"), "a_size", "b_size"),
@@ -206,13 +211,13 @@ fn checks_what_a_guard_compares_with() {
             "< n",
         ),
         (
-            "for (int y = 0; y < 8; y++) for (int x = 0; x < 8; x++) { v_row_[y * 8 + x] = 1; }"
+            "for (int y = 0; y < 8; y++) for (int x = 0; x < 8; x++) { _wcl_v_row[y * 8 + x] = 1; }"
                 .into(),
             "y < 8",
             "y < 9",
         ),
         (
-            "for (int y = 0; y < 8; y++) for (int x = 0; x < 8; x++) { v_row_[y * 8 + x] = 1; }"
+            "for (int y = 0; y < 8; y++) for (int x = 0; x < 8; x++) { _wcl_v_row[y * 8 + x] = 1; }"
                 .into(),
             "x < 8",
             "x < 9",

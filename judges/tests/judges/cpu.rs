@@ -10,41 +10,41 @@ fn hold(arguments: &str, cases: &[PathBuf]) {
 
 #[test]
 fn promises() {
-    hold("", &files("cases/promises"));
+    hold("", &files("../testdata/run/promises"));
 }
 
 #[test]
 fn traps() {
-    hold("", &files("cases/traps"));
+    hold("", &files("../testdata/run/traps"));
 }
 
 #[test]
 fn faults_that_users_met() {
-    hold("", &files("cases/faults"));
+    hold("", &files("../testdata/run/faults"));
 }
 
 #[test]
 fn faults_of_drivers() {
-    hold("", &files("cases/drivers"));
+    hold("", &files("../testdata/run/drivers"));
 }
 
 #[test]
 fn fault_reports_and_loop_budgets() {
-    hold("", &files("cases/options"));
+    hold("", &files("../testdata/run/options"));
 }
 
 /// Most drivers cannot build the originals.
 #[test]
 fn halves() {
     for driver in ["", "--driver nvidia"] {
-        let [checked, variants, ..] = passes(driver, &files("cases/halves"));
+        let [checked, variants, ..] = passes(driver, &files("../testdata/run/halves"));
         assert!(checked >= 11 && variants > 0);
     }
 }
 
 #[test]
 fn opencl_1_2() {
-    hold("", &files("cases/opencl-1.2"));
+    hold("", &files("../testdata/run/opencl-1.2"));
     let [checked, variants, ..] = passes("--family native --count 8", &[]);
     assert!(checked > 0 && variants > 0);
 }
@@ -62,7 +62,7 @@ fn the_form_for_a_host_that_names_its_driver() {
 
 #[test]
 fn the_form_for_an_unknown_driver_keeps_its_guards() {
-    let mut cases = files("cases/drivers");
+    let mut cases = files("../testdata/run/drivers");
     cases.retain(|path| {
         path.ends_with("loop-of-one-round.cl") || path.ends_with("load-repeated-after-barrier.cl")
     });

@@ -11,31 +11,21 @@ mod written;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-/// The `.cl` files in a directory, which is relative to this crate.
+use walkdir::WalkDir;
+
+/// The `.cl` files below a directory, which is relative to this crate. The judges follow no `#include`.
 fn files(directory: impl AsRef<Path>) -> Vec<PathBuf> {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join(directory);
-    let entries =
-        std::fs::read_dir(&directory).unwrap_or_else(|error| panic!("{directory:?}: {error}"));
-    let mut files: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    let entries = WalkDir::new(&directory).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| entry.file_name() != "includes");
+    let mut files: Vec<PathBuf> = entries.map(|entry| entry.unwrap().into_path()).collect();
     files.retain(|path| path.extension().is_some_and(|extension| extension == "cl"));
-    files.sort();
     assert!(!files.is_empty(), "{directory:?} has no programs");
     files
 }
 
 fn written_cases() -> Vec<PathBuf> {
-    [
-        "promises",
-        "traps",
-        "faults",
-        "drivers",
-        "options",
-        "opencl-1.2",
-        "halves",
-    ]
-    .iter()
-    .flat_map(|kind| files(format!("cases/{kind}")))
-    .collect()
+    files("../testdata/run")
 }
 
 fn judge(arguments: &str, files: &[PathBuf]) -> Output {

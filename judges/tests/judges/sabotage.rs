@@ -44,7 +44,8 @@ fn each_pass_is_missed() {
     let mut unnoticed = Vec::new();
     for &pass in Pass::ALL {
         for (arguments, case) in witnesses(pass) {
-            let case = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("cases/{case}.cl"));
+            let case =
+                Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../testdata/run/{case}.cl"));
             let output = judge(
                 &format!("{arguments} --timeout 40 --without {pass:?}"),
                 &[case],

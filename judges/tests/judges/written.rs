@@ -1,4 +1,4 @@
-//! The cases in `cases/`, whose values were worked out from the promises.
+//! The cases in `testdata/run`, whose values were worked out from the promises.
 
 use crate::{passes, written_cases};
 use webcl_judges::case::{Case, Original};

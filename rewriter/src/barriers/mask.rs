@@ -166,7 +166,10 @@ impl<'a> Masker<'a> {
         let (others_came, report) = (m.reg(any), Report::new(m, no_object));
         let has_skipped = m.logical(LogicalOp::And, others_came, is_off);
         out.push(Stmt::Vote(any, is_on));
-        out.push(Stmt::when(has_skipped, vec![Stmt::Skipped(site, report)]));
+        out.push(Stmt::when(
+            has_skipped,
+            vec![Stmt::Fault(site, report, [no_object; 2])],
+        ));
     }
 
     /// Statements without a divergent barrier, for those who are on.

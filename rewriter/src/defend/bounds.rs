@@ -7,7 +7,7 @@
 use crate::driver::Workaround;
 use crate::ir::{
     Access, BinaryOp, Block, CheckKind, ExprId, ExprKind, Guard, Module, Pointer, Report, Request,
-    Site, SiteKind, Stmt, walk,
+    Site, SiteKind, Stmt, Ty, walk,
 };
 use crate::options::Options;
 
@@ -57,7 +57,7 @@ fn guard(m: &mut Module, block: &mut Block, request: Request, options: &Options)
         guards: Vec::new(),
         proofs: Vec::new(),
         site,
-        report: options.report_faults.then(|| Report::new(m, pointer.tag)),
+        report: options.report_faults.then(|| report(m, pointer)),
     };
     let end = m
         .constant(index)
@@ -94,6 +94,15 @@ fn guard(m: &mut Module, block: &mut Block, request: Request, options: &Options)
         require(m, CheckKind::Lane, exists);
     }
     access
+}
+
+/// A buffer's tag takes work at run time, to tell whether it was passed twice. Its name does not.
+fn report(m: &mut Module, pointer: Pointer) -> Report {
+    let tag = match m.exprs[pointer.base].kind {
+        ExprKind::Base(object) => m.expr(Ty::ULONG, ExprKind::Tag(object)),
+        _ => pointer.tag,
+    };
+    Report::new(m, tag)
 }
 
 /// Index, stride and displacement. Either the last two are multiples of `align`, or they are 1 and 0.

@@ -43,7 +43,7 @@ fn guard(m: &mut Module, op: &mut ImageOp) {
     match (op.kind, op.shape) {
         (ImageOpKind::Write(_) | ImageOpKind::Read { sampler: None, .. }, _) => {
             for axis in 0..op.kind.tested_axes(op.shape) {
-                let (position, extent) = along(m, op, axis);
+                let (position, extent) = m.along(op, axis);
                 let (position, extent) = (m.cast(Ty::UINT, position), m.cast(Ty::UINT, extent));
                 let condition = m.binary(BinaryOp::Lt, position, extent);
                 op.guards.push(Guard {
@@ -72,25 +72,10 @@ fn guard(m: &mut Module, op: &mut ImageOp) {
     }
 }
 
-/// One coordinate, and the image's extent there as an `int`.
-fn along(m: &mut Module, op: &ImageOp, axis: usize) -> (ExprId, ExprId) {
-    let (position, function) = (
-        m.lane(op.coordinates, axis as u8),
-        image_extents(op.shape)[axis],
-    );
-    let ty = if function == Pure::get_image_array_size {
-        Ty::ULONG
-    } else {
-        Ty::INT
-    };
-    let extent = m.call(ty, function, &[op.image]);
-    (position, m.cast(Ty::INT, extent))
-}
-
 /// One coordinate of a read with a sampler, made finite. No sampler governs the layer of an array,
 /// which is clamped here so that it does not rest on the driver.
 fn limited(m: &mut Module, op: &ImageOp, axis: usize) -> ExprId {
-    let (position, extent) = along(m, op, axis);
+    let (position, extent) = m.along(op, axis);
     let ty = m.ty(position);
     if image_extents(op.shape)[axis] == Pure::get_image_array_size {
         let [least, greatest] = if ty.is_float() {
@@ -119,12 +104,8 @@ fn third_axis(m: &mut Module, op: &ImageOp) -> ExprId {
     if op.kind.tested_axes(op.shape) < 3 {
         return m.ulong(0);
     }
-    let (position, extent) = along(m, op, 2);
-    let pair = m.expr(
-        Ty::INT.with_lanes(2),
-        ExprKind::Vector(Operands::from_slice(&[position, extent])),
-    );
-    m.expr(Ty::ULONG, ExprKind::Reinterpret(pair))
+    let (position, extent) = m.along(op, 2);
+    m.pair(position, extent)
 }
 
 /// Whether a channel type is one of these [`INTEGER_CHANNELS`](crate::ir::INTEGER_CHANNELS).

@@ -1,11 +1,11 @@
 //! Turns each check that is still needed into code: a guard, a safe operation or a side effect.
 
-use rustc_hash::FxHashMap;
-
+use super::faults;
+use super::limits::Limits;
 use crate::driver::Workaround;
 use crate::ir::{
-    Access, BinaryOp, Block, ExprId, ExprKind, Guard, Module, OperationKind, Pure, RegId, SiteId,
-    Stmt, Support, Ty, walk,
+    BinaryOp, Block, ExprId, ExprKind, Guard, Module, OperationKind, SiteId, Stmt, Support, Ty,
+    walk,
 };
 use crate::options::Options;
 
@@ -17,8 +17,8 @@ pub(super) fn run(module: &mut Module, options: &Options) {
             module.exprs[id] = module.exprs[better].clone();
         }
     }
-    module.change_bodies(|module, _, body| {
-        let mut limits = Limits::default();
+    module.change_bodies(|module, id, body| {
+        let mut limits = Limits::new(module.unchanged_params(id, body));
         walk::replace_each(body, &mut |mut stmt, block| {
             match &mut stmt {
                 Stmt::Access(access) => {
@@ -33,8 +33,12 @@ pub(super) fn run(module: &mut Module, options: &Options) {
                         None => {}
                     }
                     set_tripwires(module, &access.guards, access.site, block);
+                    faults::of_access(module, access, block);
                 }
-                Stmt::Image(op) => set_tripwires(module, &op.guards, op.site, block),
+                Stmt::Image(op) => {
+                    set_tripwires(module, &op.guards, op.site, block);
+                    faults::of_image(module, op, block);
+                }
                 Stmt::Items(it) if !tripwires && !walk::any(&it.body, &stops_vectorising) => {
                     without_branches(module, &mut it.body)
                 }
@@ -49,7 +53,7 @@ pub(super) fn run(module: &mut Module, options: &Options) {
             without_branches(module, body);
         }
         let start = module.prologue(body);
-        body.splice(start..start, limits.definitions);
+        body.splice(start..start, limits.definitions(module));
     });
 }
 
@@ -58,7 +62,7 @@ fn stops_vectorising(stmt: &Stmt) -> bool {
         Stmt::Access(it) => it.operation.volatile,
         _ => matches!(
             stmt,
-            Stmt::Loop(_) | Stmt::Call(_) | Stmt::Image(_) | Stmt::Print(_)
+            Stmt::Loop(_) | Stmt::Call(_) | Stmt::Image(_) | Stmt::Print(_) | Stmt::Fault(..)
         ),
     }
 }
@@ -75,7 +79,6 @@ fn without_branch(m: &mut Module, mut stmt: Stmt, block: &mut Block) {
         && let (&[guard], OperationKind::Load(result)) =
             (&access.guards[..], &mut access.operation.kind)
         && Some(guard.check) == access.inside
-        && access.report.is_none()
     {
         let (ty, origin) = (m.regs[*result].ty, m.ulong(0));
         let target = std::mem::replace(result, m.temp(ty));
@@ -143,80 +146,5 @@ fn unsigned(m: &mut Module, id: ExprId) -> ExprId {
     match m.constant(id) {
         Some(value @ 0..) => m.int(ty, value),
         _ => m.expr(ty, ExprKind::Reinterpret(id)),
-    }
-}
-
-/// How an index is compared.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Width {
-    Long,
-    Unsigned,
-    /// As unsigned, where a negative index is at least 2^31.
-    Signed,
-}
-
-/// The limits on the indices into a kernel's arguments, each worked out once, at its start.
-#[derive(Default)]
-struct Limits {
-    known: FxHashMap<(RegId, u64, u64, Width), ExprId>,
-    definitions: Block,
-}
-
-impl Limits {
-    /// `index < count`, in 32 bits where that is exact, since GPUs are slower in 64.
-    fn is_inside(&mut self, m: &mut Module, access: &Access) -> ExprId {
-        let (stride, reach) = (access.stride, access.displacement + access.operation.width);
-        let is_small = m
-            .constant(access.size)
-            .is_some_and(|size| size <= u32::MAX.into())
-            || access.small.is_some_and(|check| m.is_needless(check));
-        let (index, width) = match m.narrow(access.index) {
-            Some(narrow) if m.ty(narrow).is_signed() => (m.cast(Ty::UINT, narrow), Width::Signed),
-            Some(narrow) if is_small => (m.cast(Ty::UINT, narrow), Width::Unsigned),
-            _ => (access.index, Width::Long),
-        };
-        let limit = match m.exprs[access.size].kind {
-            ExprKind::Reg(size) if m.regs[size].fixed => {
-                let define = || {
-                    let value = limit(m, access.size, stride, reach, width);
-                    let reg = m.named(m.ty(value), &format!("{}_count", m.regs[size].name));
-                    m.regs[reg].fixed = true;
-                    self.definitions.push(Stmt::Assign(reg, value));
-                    m.reg(reg)
-                };
-                *self
-                    .known
-                    .entry((size, stride, reach, width))
-                    .or_insert_with(define)
-            }
-            _ => limit(m, access.size, stride, reach, width),
-        };
-        m.node(Ty::INT, ExprKind::Binary(BinaryOp::Lt, index, limit))
-    }
-}
-
-/// How many positions `stride` apart have `reach` bytes of the object after them.
-fn limit(m: &mut Module, size: ExprId, stride: u64, reach: u64, width: Width) -> ExprId {
-    let mut count = match m.constant(size) {
-        Some(size) => {
-            let room = (size as u64).checked_sub(reach);
-            m.ulong(room.map_or(0, |room| room / stride + 1))
-        }
-        None if stride == reach => m.with(size, BinaryOp::Div, stride.into()),
-        None => {
-            let args = [size, m.ulong(stride), m.ulong(reach)];
-            m.support(Ty::ULONG, Support::Count, &args)
-        }
-    };
-    if width == Width::Signed {
-        let cap = m.ulong(1 << 31);
-        count = match m.constant(count) {
-            Some(count) => m.int(Ty::ULONG, count.min(1 << 31)),
-            None => m.call(Ty::ULONG, Pure::min, &[count, cap]),
-        };
-    }
-    match width {
-        Width::Long => count,
-        Width::Unsigned | Width::Signed => m.cast(Ty::UINT, count),
     }
 }

@@ -4,7 +4,9 @@
 
 pub(crate) mod effort;
 mod expand;
+mod faults;
 mod group;
+mod limits;
 pub(crate) mod specialise;
 mod verify;
 mod workarounds;

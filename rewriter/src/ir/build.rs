@@ -1,8 +1,8 @@
 //! Constructors for expressions, which fold what is trivially constant.
 
 use super::{
-    BinaryOp, Block, Expr, ExprId, ExprKind, LogicalOp, Module, Operands, Pure, Query, Reg, RegId,
-    Stmt, Support, Ty, UnaryOp, offset, wrap,
+    BinaryOp, Block, Expr, ExprId, ExprKind, ImageOp, LogicalOp, Module, Operands, Pure, Query,
+    Reg, RegId, Stmt, Support, Ty, UnaryOp, image_extents, offset, wrap,
 };
 
 impl Module {
@@ -314,6 +314,28 @@ impl Module {
                 ExprKind::Swizzle(vector, [lane].into_iter().collect()),
             ),
         }
+    }
+
+    /// One coordinate, and the image's extent there as an `int`.
+    pub fn along(&mut self, op: &ImageOp, axis: usize) -> (ExprId, ExprId) {
+        let (position, function) = (
+            self.lane(op.coordinates, axis as u8),
+            image_extents(op.shape)[axis],
+        );
+        let ty = if function == Pure::get_image_array_size {
+            Ty::ULONG
+        } else {
+            Ty::INT
+        };
+        let extent = self.call(ty, function, &[op.image]);
+        (position, self.cast(Ty::INT, extent))
+    }
+
+    /// Two `int`s in a `ulong`.
+    pub fn pair(&mut self, low: ExprId, high: ExprId) -> ExprId {
+        let parts = Operands::from_slice(&[low, high]);
+        let pair = self.expr(Ty::INT.with_lanes(2), ExprKind::Vector(parts));
+        self.expr(Ty::ULONG, ExprKind::Reinterpret(pair))
     }
 
     /// A 3-vector as a 4-vector whose last lane is zero; anything else as it is. Drivers leave

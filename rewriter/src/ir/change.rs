@@ -77,7 +77,7 @@ impl Stmt {
                 .counters
                 .iter_mut()
                 .flat_map(|counter| &mut counter.range)),
-            Self::Skipped(_, report) => all(&mut report.values.iter_mut()),
+            Self::Fault(_, report, place) => all(&mut report.values.iter_mut().chain(place)),
             Self::Restore { item, .. } => visit(item),
             Self::Save { item, value, .. } => all(&mut [item, value].into_iter()),
             Self::Declare(_)
@@ -127,7 +127,7 @@ impl Stmt {
             | Self::Progress
             | Self::Tripped(_)
             | Self::BudgetSpent(_)
-            | Self::Skipped(..) => {}
+            | Self::Fault(..) => {}
         }
     }
 }

@@ -189,7 +189,7 @@ pub(crate) struct Reg {
     pub name: Arc<str>,
     /// Which part of a pointer it holds, if any.
     pub part: Option<Part>,
-    /// It is set once, at the start of a kernel.
+    /// It is set once, at the start of its function.
     pub fixed: bool,
     /// A compiler must not see through it.
     pub volatile: bool,
@@ -281,6 +281,8 @@ pub(crate) struct Function {
     pub syncs: bool,
     /// Whether it can be called by only some work-items of a group, though it has a barrier.
     pub entered_apart: bool,
+    /// The driver is told to inline it.
+    pub is_inlined: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -375,7 +377,7 @@ impl Module {
         }
     }
 
-    /// How many statements at the start of a kernel's body set `fixed` registers.
+    /// How many statements at the start of a function's body set `fixed` registers.
     pub fn prologue(&self, body: &[Stmt]) -> usize {
         let is_early = |stmt: &&Stmt| matches!(stmt, Stmt::Assign(reg, _) if self.regs[*reg].fixed);
         body.iter().take_while(is_early).count()

@@ -55,8 +55,8 @@ pub(crate) enum Stmt {
     Tripped(SiteId),
     /// Records in the status buffer that the loop budget ran out in this loop.
     BudgetSpent(SiteId),
-    /// Records in the journal that this work-item has skipped a barrier which others reached.
-    Skipped(SiteId, Report),
+    /// Records a stray access, or a skipped barrier, with the offset and the size as `ulong`s.
+    Fault(SiteId, Report, [ExprId; 2]),
 
     // Only in group loops.
     Items(Box<Items>),
@@ -259,7 +259,7 @@ pub(crate) struct Access {
     pub report: Option<Report>,
 }
 
-/// What a failed guard records in the status buffer.
+/// What a failed guard is to record. Expansion makes a [`Stmt::Fault`] of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Report {
     /// The object's tag, and the work-item's global id.

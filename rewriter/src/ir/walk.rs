@@ -1,8 +1,9 @@
 //! The one place that knows what each statement contains, reads and assigns.
 
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Block, ExprId, ExprKind, ImageOpKind, Module, RegId, Report, Stmt};
+use super::{Block, ExprId, ExprKind, FunctionId, ImageOpKind, Module, RegId, Report, Stmt};
 
 impl Stmt {
     /// The blocks directly inside, in source order.
@@ -72,7 +73,9 @@ impl Stmt {
                 .iter()
                 .flat_map(|counter| counter.range)
                 .for_each(visit),
-            Self::Skipped(_, report) => report.values.into_iter().for_each(visit),
+            Self::Fault(_, report, place) => {
+                report.values.into_iter().chain(*place).for_each(visit)
+            }
             Self::Restore { item, .. } => visit(*item),
             Self::Save { item, value, .. } => [*item, *value].into_iter().for_each(visit),
             Self::Declare(_)
@@ -121,7 +124,7 @@ impl Stmt {
             | Self::Progress
             | Self::Tripped(_)
             | Self::BudgetSpent(_)
-            | Self::Skipped(..)
+            | Self::Fault(..)
             | Self::Fence(..) => {}
         }
     }
@@ -232,6 +235,15 @@ impl Module {
             Stmt::Call(call) => self.functions[call.callee].syncs,
             _ => stmt.blocks().iter().any(|inner| self.has_barrier(inner)),
         })
+    }
+
+    /// The parameters of a function that its body never assigns.
+    pub fn unchanged_params(&self, function: FunctionId, body: &[Stmt]) -> FxHashSet<RegId> {
+        let mut params: FxHashSet<_> = self.functions[function].params.iter().copied().collect();
+        each(body, &mut |stmt| {
+            stmt.assigns(|reg| _ = params.remove(&reg))
+        });
+        params
     }
 
     /// Visits an expression and all below it, parents first.

@@ -5,7 +5,7 @@ use webcl_validator::hir::{self, Type};
 use super::variable::Home;
 use super::{Lowerer, Result, Value, malformed};
 use crate::ir::{
-    BinaryOp, ExprId, ExprKind, Function, Kernel, KernelParam, LogicalOp, Object, ObjectKind,
+    BinaryOp, ExprId, ExprKind, Function, Kernel, KernelParam, LogicalOp, Object, ObjectKind, Part,
     Pointer, Reg, RegId, Space, Stmt, Ty,
 };
 use crate::options::SizeUnit;
@@ -146,6 +146,10 @@ impl Lowerer<'_> {
             }
         }
         let tag = self.fix(tag);
+        if let ExprKind::Base(object) = self.module.exprs[buffer.base].kind {
+            self.module.regs[tag].name = self.module.objects[object].name.clone();
+            self.module.regs[tag].part = Some(Part::Tag);
+        }
         self.module.reg(tag)
     }
 

@@ -3,26 +3,17 @@
 use super::expr::Level;
 use super::types::qualifier;
 use super::{Printer, put};
-use crate::ir::{
-    Access, Atomic, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, SiteId, Ty,
-};
+use crate::ir::{Access, Atomic, ExprKind, Guard, ImageOp, ImageOpKind, OperationKind, RegId, Ty};
 
-/// Prints one call or assignment.
-type Part<'a, 'm> = &'a dyn Fn(&mut Printer<'m>);
-
-impl<'m> Printer<'m> {
+impl Printer<'_> {
     pub(super) fn access(&mut self, access: &Access) {
-        let report = |this: &mut Self| this.report_access(access);
-        let report = access.report.map(|_| &report as Part<'_, 'm>);
+        let is_proven = access.inside.is_none() || !access.proofs.is_empty();
+        let operation = |this: &mut Self| this.operation(access);
         self.guarded(
             &access.guards,
             access.operation.result(),
-            &|this| this.operation(access),
-            report,
-        );
-        self.mark(
-            access.inside.is_none() || !access.proofs.is_empty(),
-            access.site,
+            operation,
+            is_proven,
         );
     }
 
@@ -35,67 +26,37 @@ impl<'m> Printer<'m> {
             ImageOpKind::Write(value) => (None, [op.image, op.coordinates, value].map(Some)),
         };
         let args: Vec<_> = args.into_iter().flatten().collect();
-        let report = |this: &mut Self| this.report_image(op);
-        let report = op.report.map(|_| &report as Part<'_, 'm>);
-        self.guarded(
-            &op.guards,
-            result,
-            &|this| this.apply(op.function.name(), &args),
-            report,
-        );
-        self.mark(!op.proofs.is_empty(), op.site);
+        let operation = |this: &mut Self| this.apply(op.function.name(), &args);
+        self.guarded(&op.guards, result, operation, !op.proofs.is_empty());
     }
 
-    /// A comment marks each access that goes without some guard.
-    fn mark(&mut self, is_proven: bool, site: SiteId) {
-        if is_proven {
-            put!(self.out, " /* proven {} */", site.index());
-        }
-    }
-
-    /// `result = guards ? operation : 0;` or `if (guards) operation;`.
+    /// `result = guards ? operation : 0;` or `if (guards) operation;`. A comment marks each access
+    /// that goes without some guard.
     fn guarded(
         &mut self,
         guards: &[Guard],
         result: Option<RegId>,
-        operation: Part<'_, 'm>,
-        report: Option<Part<'_, 'm>>,
+        operation: impl Fn(&mut Self),
+        is_proven: bool,
     ) {
-        let test = |this: &mut Self| {
-            for (position, guard) in guards.iter().enumerate() {
-                this.push(if position == 0 { "" } else { " && " });
-                this.operand(guard.condition, Level::Comparison);
-            }
-        };
         self.line("");
         result.iter().for_each(|&result| self.assign_to(result));
-        match result {
-            _ if guards.is_empty() => operation(self),
-            Some(result) => {
-                test(self);
-                self.push(" ? ");
-                operation(self);
-                self.push(" : ");
-                if let Some(report) = report {
-                    self.push("(");
-                    report(self);
-                    self.push(", ");
-                }
-                self.zero(self.module.regs[result].ty);
-                self.push(if report.is_some() { ")" } else { "" });
-            }
-            None => {
-                self.push("if (");
-                test(self);
-                self.push(") ");
-                operation(self);
-                if let Some(report) = report {
-                    self.push("; else ");
-                    report(self);
-                }
-            }
+        let (before, after) = if result.is_some() {
+            ("", " ? ")
+        } else {
+            ("if (", ") ")
+        };
+        for (position, guard) in guards.iter().enumerate() {
+            self.push(if position == 0 { before } else { " && " });
+            self.operand(guard.condition, Level::Comparison);
         }
-        self.push(";");
+        self.push(if guards.is_empty() { "" } else { after });
+        operation(self);
+        if let Some(result) = result.filter(|_| !guards.is_empty()) {
+            self.push(" : ");
+            self.zero(self.module.regs[result].ty);
+        }
+        self.push(if is_proven { "; /* proven */" } else { ";" });
     }
 
     fn operation(&mut self, access: &Access) {
@@ -139,7 +100,12 @@ impl<'m> Printer<'m> {
                 }
                 put!(self.out, "{name}(");
                 let pointee = self.type_name(ty);
-                self.address(access, &pointee, 0);
+                if self.is_element(access, ty, 0) {
+                    self.push("&");
+                    self.element(access, &pointee, false);
+                } else {
+                    self.address(access, &pointee, 0);
+                }
                 self.push(if operands.is_empty() { "" } else { ", " });
                 self.list(operands);
                 self.push(")");
@@ -152,22 +118,51 @@ impl<'m> Printer<'m> {
         let operation = &access.operation;
         let (view, member) =
             self.view(ty, operation.align, self.aliased.contains(&operation.space));
-        if access.stride == ty.size() && access.displacement + extra == 0 {
-            self.push("(");
-            self.pointer_cast(access, &view);
-            match self.module.exprs[access.base].kind {
-                ExprKind::Base(object) => self.object(object),
-                _ => self.operand(access.base, Level::Prefix),
-            }
-            self.push(")[");
-            self.expr(access.index);
-            self.push("]");
+        if self.is_element(access, ty, extra) {
+            self.element(access, &view, operation.volatile);
         } else {
             self.push("(*");
             self.address(access, &view, extra);
             self.push(")");
         }
         self.push(member);
+    }
+
+    fn is_element(&self, access: &Access, ty: Ty, extra: u64) -> bool {
+        access.stride == ty.size() && access.displacement + extra == 0
+    }
+
+    /// An element of the object as an array of `view`, which it may have been declared as.
+    fn element(&mut self, access: &Access, view: &str, is_volatile: bool) {
+        let object = match self.module.exprs[access.base].kind {
+            ExprKind::Base(object) => Some(object),
+            _ => None,
+        };
+        let declared = object.map_or(Ty::BYTE, |it| self.declared_element(it));
+        let is_cast = is_volatile || self.type_name(declared) != view;
+        if is_cast {
+            self.push("(");
+            self.pointer_cast(access, view);
+        }
+        match object {
+            Some(object) => self.object(object),
+            None => self.operand(
+                access.base,
+                if is_cast {
+                    Level::Prefix
+                } else {
+                    Level::Postfix
+                },
+            ),
+        }
+        self.push(if is_cast { ")[" } else { "[" });
+        // A subscript is widened as the cast would.
+        let index = self.module.narrow(access.index).unwrap_or(access.index);
+        match self.module.constant(index) {
+            Some(small @ 0..0x8000_0000) => self.integer(small, Ty::INT),
+            _ => self.expr(index),
+        }
+        self.push("]");
     }
 
     fn pointer_cast(&mut self, access: &Access, pointee: &str) {

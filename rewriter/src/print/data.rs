@@ -2,7 +2,7 @@
 
 use super::types::without_half;
 use super::{Printer, put};
-use crate::ir::{Object, ObjectKind, PACKED_REACH, Scalar, TAG_SHIFT, Ty};
+use crate::ir::{Object, ObjectKind, PACKED_REACH, Scalar, TAG_SHIFT, Ty, wrap};
 
 impl Printer<'_> {
     /// The program-scope objects that the code named.
@@ -49,6 +49,12 @@ impl Printer<'_> {
             match element.scalar() {
                 Some(Scalar::Float) => self.float(f32::from_bits(bits as u32).into(), element),
                 Some(Scalar::Double) => self.float(f64::from_bits(bits), element),
+                Some(scalar) if scalar.is_signed() && width >= 4 => {
+                    self.integer(wrap(bits.into(), scalar), element)
+                }
+                Some(scalar) if scalar.is_signed() => {
+                    self.integer(wrap(bits.into(), scalar), Ty::INT)
+                }
                 _ => put!(self.out, "{bits:#x}{}", if width == 8 { "UL" } else { "" }),
             }
             self.push(",");
@@ -56,7 +62,7 @@ impl Printer<'_> {
     }
 }
 
-/// Data is written as scalars: floats if all are finite, and otherwise unsigned words with the same bits.
+/// Data is written as scalars. Floats of which one is not finite become unsigned words with the same bits.
 pub(super) fn stored_element(object: &Object) -> Ty {
     let ObjectKind::Data { bytes, .. } = &object.kind else {
         return without_half(object.element);
@@ -70,6 +76,7 @@ pub(super) fn stored_element(object: &Object) -> Ty {
     let scalar = without_half(object.element).with_lanes(1);
     match scalar.size() {
         size if scalar.is_float() && bytes.chunks(size as usize).all(is_finite) => scalar,
+        _ if !scalar.is_float() => scalar,
         4 => Ty::UINT,
         8 => Ty::ULONG,
         _ => scalar.unsigned(),

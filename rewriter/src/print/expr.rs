@@ -95,7 +95,9 @@ impl Printer<'_> {
             }
             ExprKind::Reg(reg) => self.reg(reg),
             ExprKind::Base(object) => {
-                self.cast_to(ty);
+                if self.declared_element(object) != Ty::BYTE {
+                    self.cast_to(ty);
+                }
                 self.object(object);
             }
             ExprKind::Tag(object) => self.integer(module.objects[object].tag.into(), ty),
@@ -148,7 +150,10 @@ impl Printer<'_> {
             }
             ExprKind::Cast(operand) => {
                 self.cast_to(ty);
-                self.operand(operand, Level::Prefix);
+                match module.exprs[operand].kind {
+                    ExprKind::Base(object) => self.object(object),
+                    _ => self.operand(operand, Level::Prefix),
+                }
             }
             ExprKind::Convert {
                 operand,

@@ -166,11 +166,11 @@ impl Printer<'_> {
             }
         }
         let result = self.type_name(ty);
-        let nothing = match ty {
-            Ty::Base(_) => self.null(ty),
-            _ => "0".into(),
+        let (nothing, gap) = match ty {
+            Ty::Base(_) => (self.null(ty), ""),
+            _ => ("0".into(), " "),
         };
-        self.support.add(name, |name| format!("{result} {name}(_wcl_frame_t *frame, ulong tag) {{\n    switch (tag) {{\n{cases}    default: return {nothing};\n    }}\n}}"))
+        self.support.add(name, |name| format!("{result}{gap}{name}(_wcl_frame_t *frame, ulong tag) {{\n    switch (tag) {{\n{cases}    default: return {nothing};\n    }}\n}}"))
     }
 
     /// Votes use three flags in turn, so one barrier is enough: a flag is cleared after the barrier

@@ -13,8 +13,12 @@ impl Printer<'_> {
     pub(super) fn helper(&mut self, id: FunctionId) {
         let function = &self.module.functions[id];
         self.function = id;
-        self.names.enter_function();
-        self.line("");
+        self.names.enter_function(self.module, function);
+        self.line(if function.is_inlined {
+            "__attribute__((always_inline)) "
+        } else {
+            ""
+        });
         match function.results.first() {
             Some(&result) => self.declarator(self.module.regs[result].ty),
             None => self.push("void "),
@@ -48,7 +52,7 @@ impl Printer<'_> {
         let (function, entry) = (&self.module.functions[kernel.function], &kernel.entry);
         let size_param = kernel.group.as_ref().and_then(|group| group.size_param);
         self.function = kernel.function;
-        self.names.enter_function();
+        self.names.enter_function(self.module, function);
         // The driver may have a macro of this name.
         put!(self.out, "\n#undef {entry}\nkernel ");
         if let Some([x, y, z]) = kernel.required_group_size.filter(|_| size_param.is_none()) {
@@ -168,11 +172,11 @@ impl Printer<'_> {
         self.declarator(element);
         let name = self.object_name(id);
         let is_hidden = object.space == Space::Local && self.module.hides_local_variables;
-        let (prefix, length) = (
-            if is_hidden { "_wcl_stored_" } else { "" },
-            object.footprint() / element.size(),
-        );
-        put!(self.out, "{prefix}{name}[{length}]");
+        let length = object.footprint() / element.size();
+        match is_hidden {
+            true => put!(self.out, "_wcl_{name}_stored[{length}]"),
+            false => put!(self.out, "{name}[{length}]"),
+        }
         if object.align > element.align() {
             put!(
                 self.out,
@@ -183,9 +187,23 @@ impl Printer<'_> {
         if is_hidden {
             put!(
                 self.out,
-                "; local uchar *volatile _wcl_hidden_{name} = (local uchar *){prefix}{name}"
+                "; local uchar *volatile _wcl_{name}_hidden = (local uchar *)_wcl_{name}_stored"
             );
-            put!(self.out, "; local uchar *{name} = _wcl_hidden_{name}");
+            put!(self.out, "; local uchar *{name} = _wcl_{name}_hidden");
+        }
+    }
+
+    /// What [`object`](Self::object) points to.
+    pub(super) fn declared_element(&mut self, id: ObjectId) -> Ty {
+        let (object, hides) = (&self.module.objects[id], self.module.hides_local_variables);
+        match (&object.kind, object.space) {
+            (ObjectKind::Argument { .. }, _) => parameter_element(object),
+            (_, Space::Private) if object.in_frame => Ty::BYTE,
+            (_, Space::Local) if hides => Ty::BYTE,
+            _ => *self
+                .stored
+                .entry(id)
+                .or_insert_with(|| stored_element(object)),
         }
     }
 

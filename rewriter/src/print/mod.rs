@@ -9,6 +9,7 @@ mod expr;
 mod frame;
 mod function;
 mod halves;
+mod hints;
 mod names;
 mod report;
 mod scope;
@@ -18,14 +19,14 @@ mod types;
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use frame::VOTE_BYTES;
 pub(crate) use report::{JOURNAL_ENTRY, STATUS_BUDGET, STATUS_FAULT, STATUS_TRIPPED};
 pub(crate) use stmt::MAX_UNROLL;
 
 use crate::form::Verified;
-use crate::ir::{FunctionId, Module, ObjectId, RegId, Space};
+use crate::ir::{FunctionId, Module, ObjectId, RegId, Space, Ty};
 
 /// Appends to the printer's output, which cannot fail.
 macro_rules! put {
@@ -45,6 +46,8 @@ struct Printer<'a> {
     frame: frame::Frame,
     /// Program-scope objects that have been named.
     data: BTreeSet<ObjectId>,
+    /// The type that each variable is an array of, which for data takes a look at all of it.
+    stored: FxHashMap<ObjectId, Ty>,
     /// The address spaces that are accessed through more than one type.
     aliased: FxHashSet<Space>,
     /// The function in hand, and its registers that are declared by their first assignment, until then.
@@ -62,6 +65,7 @@ pub(crate) fn print(verified: &Verified) -> String {
         names: names::Names::new(module),
         frame: frame::Frame::of(module),
         data: BTreeSet::new(),
+        stored: FxHashMap::default(),
         aliased: types::aliased_spaces(module),
         function: FunctionId::new(0),
         undeclared: FxHashSet::default(),
@@ -98,7 +102,7 @@ impl Printer<'_> {
     }
 
     fn open(&mut self) {
-        self.push(" {");
+        self.push(if self.out.ends_with(' ') { "{" } else { " {" });
         self.indent += 1;
     }
 

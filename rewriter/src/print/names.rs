@@ -1,13 +1,14 @@
-//! Names. The author's end in an underscore, as `i_` or `i_2_`, which no keyword or built-in does.
-//! Those that a driver links by also begin `_wcl_`, as all of ours do. Kernels have their entry names.
+//! Names. A variable has its author's, with an underscore after it if a driver may have a use for that.
+//! What a driver links by begins `_wcl_`, as all of ours do, and ends in an underscore, as none of ours
+//! does. Kernels have their entry names.
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Printer;
-use crate::entry::{ascii, is_plain};
-use crate::ir::{FunctionId, Module, ObjectId, ObjectKind, Part, RegId, RowId};
+use super::{Printer, hints};
+use crate::entry::{ascii, is_free, is_plain};
+use crate::ir::{Function, FunctionId, Module, ObjectId, ObjectKind, Part, RegId, RowId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Entity {
@@ -29,6 +30,7 @@ pub(super) struct Names<'a> {
     entries: FxHashSet<&'a str>,
     program: Scope,
     function: Scope,
+    hints: FxHashMap<RegId, String>,
 }
 
 impl<'a> Names<'a> {
@@ -37,10 +39,12 @@ impl<'a> Names<'a> {
             entries: module.kernels.iter().map(|it| it.entry.as_str()).collect(),
             program: Scope::default(),
             function: Scope::default(),
+            hints: FxHashMap::default(),
         }
     }
 
-    pub fn enter_function(&mut self) {
+    pub fn enter_function(&mut self, module: &Module, function: &Function) {
+        self.hints = hints::of(module, function);
         self.function = Scope::default();
     }
 
@@ -63,26 +67,34 @@ impl<'a> Names<'a> {
             Entry::Occupied(known) => return known.into_mut(),
             Entry::Vacant(vacant) => vacant,
         };
-        let name = ascii(name);
+        let hint = match entity {
+            Entity::Reg(reg) => self.hints.get(&reg),
+            _ => None,
+        };
+        let name = ascii(hint.map_or(name, |it| it));
         let name = name.trim_matches('_');
-        let prefix = match name.bytes().next() {
-            None if is_linked => "_wcl_unnamed",
+        let prefix = match (entity, name.bytes().next()) {
+            (_, None) if is_linked => "_wcl_unnamed",
+            (Entity::Row(_), None) => "_wcl_tmp",
+            (Entity::Row(_), _) => "_wcl_",
             _ if is_linked => "_wcl_",
-            None => "t",
+            (_, None) => "tmp",
             // It could be a header's guard, or no identifier.
-            Some(b'A'..=b'Z') if name.len() > 4 && name == name.to_uppercase() => "v_",
-            Some(b'0'..=b'9') => "v_",
-            Some(_) => "",
+            (_, Some(b'A'..=b'Z')) if name.len() > 4 && name == name.to_uppercase() => "v_",
+            (_, Some(b'0'..=b'9')) => "v_",
+            _ => "",
         };
         let stem = format!("{prefix}{name}{suffix}");
         let uses = scope.uses.entry(stem.clone()).or_default();
         loop {
             *uses += 1;
-            let candidate = match *uses {
-                _ if stem == "t" && name.is_empty() => format!("t{uses}_"),
-                1 => format!("{stem}_"),
-                _ => format!("{stem}_{uses}_"),
+            let mut candidate = match *uses {
+                1 => stem.clone(),
+                _ => format!("{stem}_{uses}"),
             };
+            if !matches!(entity, Entity::Row(_)) && !is_free(&candidate) {
+                candidate.push('_');
+            }
             if !self.entries.contains(candidate.as_str()) && scope.taken.insert(candidate.clone()) {
                 return vacant.insert(candidate);
             }

@@ -110,7 +110,7 @@ impl Printer<'_> {
             }
             Stmt::BudgetSpent(site) => self.report_site(STATUS_BUDGET, site),
             Stmt::Tripped(site) => self.report_site(STATUS_TRIPPED, site),
-            Stmt::Skipped(site, report) => self.report_skip(site, report),
+            Stmt::Fault(site, report, place) => self.fault(site, report, place),
             Stmt::Restore { reg, row, item } => {
                 self.assign_to(reg);
                 self.cell(row, item);
@@ -292,10 +292,11 @@ impl Printer<'_> {
             // `continue` has to reach a step that is no expression, so it opens the next iteration.
             self.line("for (int _wcl_again = 0;; _wcl_again = 1)");
         } else {
-            self.line("for (; ");
-            it.condition
-                .into_iter()
-                .for_each(|condition| self.expr(condition));
+            self.line("for (;");
+            if let Some(condition) = it.condition {
+                self.push(" ");
+                self.expr(condition);
+            }
             self.push(";");
             for (position, stmt) in it.step.iter().enumerate().filter(|_| fits_clause) {
                 self.push(if position == 0 { " " } else { ", " });

@@ -165,17 +165,10 @@ impl Printer<'_> {
         })
     }
 
-    pub(super) fn clamp_offset(&mut self) -> String {
-        self.support.add("_wcl_clamp".into(), |name| {
-            format!("ulong {name}(ulong i, long limit) {{ return (ulong)min(max((long)i, -limit), limit); }}")
-        })
-    }
-
     /// A pointer that is too far away keeps its tag, and so stays outside every object.
     pub(super) fn pack(&mut self) -> String {
-        let clamp = self.clamp_offset();
         self.support.add("_wcl_pack".into(), |name| {
-            format!("ulong {name}(ulong tag, ulong offset) {{ return (tag << {TAG_SHIFT}) + {clamp}(offset, {PACKED_REACH}L); }}")
+            format!("ulong {name}(ulong tag, ulong offset) {{ return (tag << {TAG_SHIFT}) + (ulong)min(max((long)offset, -{PACKED_REACH}L), {PACKED_REACH}L); }}")
         })
     }
 

@@ -245,8 +245,13 @@ fn aliases<'a>(memories: &[Memory<'a>]) -> impl Iterator<Item = Named<'a>> {
 /// for a kernel with no barrier too: PoCL adds barriers of its own to loops, and then gives each
 /// work-item a copy of the private memory.
 pub(super) fn max_group(kernel: &KernelInfo, device: &driver::Device) -> usize {
+    // Where the rewriter makes the loops, `max_group_size` bounds what each work-item keeps. The rest
+    // is there once, and is left out if the other half of the stack has ample room for it.
+    let counts =
+        |stack: &u64| kernel.group_size_index.is_none() || kernel.private_bytes > stack / 16;
     let fits = device
         .group_stack_bytes
+        .filter(counts)
         .and_then(|stack| stack.checked_div(kernel.private_bytes));
     let limits = fits.into_iter().chain(kernel.max_group_size);
     limits.fold(device.max_group, |most, limit| most.min(limit as usize))

@@ -6,9 +6,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use super::stack::no_thread;
 use crate::callback::Task;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::object::lock;
 
 const MAX_THREADS: usize = 2;
@@ -29,7 +28,9 @@ impl Builders {
         if line.threads < MAX_THREADS {
             let shared = Arc::clone(&self.0);
             let work = move || std::iter::from_fn(|| lock(&shared).next()).for_each(|task| task());
-            std::thread::Builder::new().spawn(work).map_err(no_thread)?;
+            std::thread::Builder::new()
+                .spawn(work)
+                .map_err(|cause| error!(OutOfHostMemory, "could not start a thread: {cause}"))?;
             line.threads += 1;
         }
         line.waiting.push_back(build);

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use webcl_rewriter::BuildOptions;
+
 use super::compile::Verdict;
-use super::options::{BuildOptions, Purpose};
 use super::{Builder, Executable, Live, Program, stack};
 use crate::Device;
 use crate::budget::{Cost, Receipt};
@@ -11,6 +12,13 @@ use crate::error::{Result, ensure, error};
 use crate::extension::Extensions;
 use crate::object::lock;
 use crate::{callback, driver};
+
+/// Which method was called. Each has options of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Build,
+    Validate,
+}
 
 /// A build or validation that has begun. Its devices are busy until it is dropped.
 pub(super) struct Job {
@@ -42,7 +50,11 @@ impl Program {
         let receipt = self
             .context()
             .charge("an options string", Cost::text(text))?;
-        let options = BuildOptions::parse(text, purpose)?;
+        let options = match purpose {
+            Purpose::Build => BuildOptions::parse(text, Default::default()),
+            Purpose::Validate => BuildOptions::parse_for_validation(text),
+        };
+        let options = options.map_err(|why| error!(InvalidBuildOptions, "{why}"))?;
         let mut state = lock(&live.state);
         ensure!(
             members
@@ -101,7 +113,7 @@ impl Job {
                     let builder = Builder {
                         context: Arc::clone(&self.live.context),
                         device: member.hardware,
-                        options: self.options.for_driver(),
+                        options: self.options.for_driver.clone(),
                         show_log: context.options().system_info,
                     };
                     Arc::new(Executable::new(rewritten, builder, context.options()))

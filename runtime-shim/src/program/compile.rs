@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use webcl_rewriter::{Rewritten, Warnings};
+use webcl_rewriter::{BuildOptions, Rewritten};
 use webcl_validator::{Code, Diagnostic, Source};
 
-use super::options::BuildOptions;
 use crate::error::{Error, ErrorKind, Result};
 use crate::extension::{Extension, Extensions};
 use crate::{Options, driver};
@@ -28,14 +27,9 @@ impl Verdict {
         let options = crate::plan::rewriter_options(device)
             .report_faults(host.report_faults)
             .loop_budget(host.loop_budget)
-            .emulate_fp16(extensions.has(Extension::Fp16) && !device.has_fp16);
-        let warnings = match (build.no_warnings, build.warnings_are_errors) {
-            (true, _) => Warnings::Ignore,
-            (_, true) => Warnings::Deny,
-            _ => Warnings::Report,
-        };
+            .emulate_fp16(extensions.contains(Extension::Fp16) && !device.has_fp16);
         let language = validator_options(build, extensions);
-        let compiled = webcl_rewriter::compile(source, &language, &options, warnings);
+        let compiled = webcl_rewriter::compile(source, &language, &options, build.warnings);
         Self {
             diagnostics: compiled.diagnostics.into(),
             rewritten: compiled.rewritten.map(Arc::new),
@@ -74,20 +68,14 @@ pub(crate) fn render<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) 
 }
 
 fn validator_options(build: &BuildOptions, extensions: Extensions) -> webcl_validator::Options {
-    let mut options = webcl_validator::Options::new()
-        .single_precision_constants(build.single_precision_constants);
+    let mut options = build.language.clone();
     for (ours, theirs) in [
         (Extension::Fp16, webcl_validator::Extension::Fp16),
         (Extension::Fp64, webcl_validator::Extension::Fp64),
     ] {
-        if extensions.has(ours) {
+        if extensions.contains(ours) {
             options = options.enable(theirs);
         }
     }
-    build
-        .defines
-        .iter()
-        .fold(options, |options, (name, value)| {
-            options.define(name, value)
-        })
+    options
 }

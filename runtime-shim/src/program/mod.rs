@@ -4,7 +4,6 @@ mod background;
 mod build;
 mod builder;
 mod compile;
-mod options;
 mod stack;
 mod validation;
 
@@ -13,9 +12,9 @@ use std::sync::{Arc, Mutex};
 use webcl_validator::Source;
 
 pub(crate) use self::background::Builders;
+use self::build::Purpose;
 pub(crate) use self::builder::{Builder, Executable};
 use self::compile::{Verdict, render};
-use self::options::Purpose;
 pub use self::stack::with_room;
 pub use self::validation::ValidationInfo;
 use crate::budget::{Cost, Receipt};

@@ -3,26 +3,15 @@
 //! A driver's compiler runs on the thread that calls it, and uses stack in proportion to the
 //! nesting that the page wrote. Browsers call from threads that have little.
 
-use std::thread::{Builder, scope};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::error::{Error, Result, error};
+use crate::error::{Result, error};
 
 /// Address space only: the system commits what is touched.
 const STACK_BYTES: usize = 64 << 20;
 
-pub(super) fn no_thread(cause: std::io::Error) -> Error {
-    error!(OutOfHostMemory, "could not start a thread: {cause}")
-}
-
-/// Runs `compile` on a thread with a large stack, and waits for it.
-pub fn with_room<T: Send>(compile: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    scope(|scope| {
-        let thread = Builder::new()
-            .name("webcl-build".into())
-            .stack_size(STACK_BYTES);
-        let compiler = thread.spawn_scoped(scope, compile).map_err(no_thread)?;
-        compiler
-            .join()
-            .unwrap_or_else(|_| Err(error!(ImplementationFailure, "the compiler panicked")))
-    })
+/// Runs `compile` on a large stack.
+pub fn with_room<T>(compile: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(|| stacker::grow(STACK_BYTES, compile)))
+        .unwrap_or_else(|_| Err(error!(ImplementationFailure, "the compiler panicked")))
 }

@@ -1,8 +1,8 @@
 //! `WEBCL_validation_info`.
 
 use super::Program;
+use super::build::Purpose;
 use super::compile::{Verdict, render};
-use super::options::Purpose;
 use crate::Device;
 use crate::consts::{BUILD_ERROR, BUILD_NONE, BUILD_SUCCESS};
 use crate::error::{Result, ensure};
@@ -85,7 +85,7 @@ impl Program {
             self.context()
                 .members()
                 .iter()
-                .any(|member| member.extensions.has(extension)),
+                .any(|member| member.extensions.contains(extension)),
             ExtensionNotEnabled,
             "{} was not enabled when the context was made",
             extension.name()

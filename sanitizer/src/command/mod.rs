@@ -3,6 +3,7 @@
 mod process;
 mod report;
 mod stage;
+mod vendors;
 
 pub use process::supervise;
 pub use report::{Format, Report};

@@ -1,19 +1,17 @@
 //! A temporary folder with the library, which the application's loader takes for its list of drivers.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader};
 use std::process::Command;
 use std::{env, iter};
 
 use tempfile::TempDir;
 use webcl_run::channel::{Counts, MESSAGES, Message, SETTINGS, Settings};
 
-use super::Failure;
+use super::{Failure, vendors};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.so"));
+const LIBRARY_NAME: &str = "libwebcl-run.so";
 
 pub struct Stage {
     folder: TempDir,
@@ -25,13 +23,8 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(strict: bool, loop_budget: Option<u64>) -> Result<Self, Failure> {
-        let settings = Settings {
-            strict,
-            loop_budget,
-            drivers: drivers(),
-        };
         let place = env::temp_dir();
-        Self::create(&settings).map_err(|cause| {
+        Self::create(strict, loop_budget).map_err(|cause| {
             Failure::of(
                 format!(
                     "keep a library in {}; set TMPDIR to another folder",
@@ -42,18 +35,24 @@ impl Stage {
         })
     }
 
-    fn create(settings: &Settings) -> Result<Self, Box<dyn std::error::Error>> {
+    fn create(strict: bool, loop_budget: Option<u64>) -> Result<Self, Box<dyn std::error::Error>> {
         let folder = TempDir::with_prefix("webcl-run-")?;
         let path = |name| folder.path().join(name);
-        let library = path("libwebcl-run.so");
+        let library = path(LIBRARY_NAME);
         fs::write(&library, LIBRARY)?;
         // SAFETY: it is ours, and does nothing until it is called. A loader would fail in silence.
         unsafe { libloading::Library::new(&library) }?;
-        fs::write(
-            path("webcl-run.icd"),
-            [library.as_os_str().as_bytes(), b"\n"].concat(),
-        )?;
-        fs::write(path(SETTINGS), serde_json::to_vec(settings)?)?;
+        let listed = vendors::listed();
+        vendors::write(folder.path(), &library, &listed)?;
+        let drivers = vendors::named()
+            .chain(listed.into_iter().map(|it| it.library))
+            .collect();
+        let settings = Settings {
+            strict,
+            loop_budget,
+            drivers,
+        };
+        fs::write(path(SETTINGS), serde_json::to_vec(&settings)?)?;
         Ok(Self {
             counts: Counts::share(folder.path())?,
             messages: BufReader::new(File::create_new(path(MESSAGES))?),
@@ -65,6 +64,10 @@ impl Stage {
     pub fn lead_here(&self, command: &mut Command) {
         // CUDA's loader needs the last slash.
         command.env("OCL_ICD_VENDORS", self.folder.path().join(""));
+        let library = self.folder.path().join(LIBRARY_NAME);
+        if let Ok(named) = env::join_paths(iter::once(library).chain(vendors::named())) {
+            command.env(vendors::NAMED, named);
+        }
         // PyOpenCL would load binaries of an earlier run.
         command.env("PYOPENCL_NO_CACHE", "1");
     }
@@ -80,35 +83,4 @@ impl Stage {
         // A process may be killed in the middle of one.
         lines.filter_map(|line| serde_json::from_slice(&line).ok())
     }
-}
-
-/// The libraries that a loader would open, in its order.
-fn drivers() -> Vec<PathBuf> {
-    let variable = |name| {
-        env::var_os(name)
-            .filter(|it| !it.is_empty())
-            .map(PathBuf::from)
-    };
-    let usual = variable("OPENCL_VENDOR_PATH").unwrap_or_else(|| "/etc/OpenCL/vendors".into());
-    let chosen = variable("OCL_ICD_VENDORS").unwrap_or_else(|| usual.clone());
-    let is_entry = |path: &PathBuf| path.extension() == Some(OsStr::new("icd"));
-    // Debian's loader also takes one entry, or one library.
-    let entries: Vec<_> = match fs::read_dir(&chosen) {
-        Ok(folder) => folder
-            .flatten()
-            .map(|it| it.path())
-            .filter(is_entry)
-            .collect(),
-        Err(_) if !is_entry(&chosen) => return vec![chosen],
-        Err(_) if chosen.exists() => vec![chosen],
-        Err(_) => vec![usual.join(chosen)],
-    };
-    entries
-        .iter()
-        .filter_map(|it| library_in(it).ok())
-        .collect()
-}
-
-fn library_in(entry: &Path) -> io::Result<PathBuf> {
-    Ok(fs::read_to_string(entry)?.trim().into())
 }

@@ -1,22 +1,20 @@
-//! Our face to the application's loader, and the loading of the drivers that it would have found.
+//! Our face to the application's loader, and the hooking of the drivers that it is about to load.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::{offset_of, transmute};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr::{copy_nonoverlapping, null_mut};
-use std::sync::{Mutex, OnceLock};
-use std::{env, fs, io};
+use std::sync::{Mutex, Once, OnceLock};
+use std::{fs, io};
 
-use libloading::os::unix::{Library, RTLD_LAZY};
+use libloading::Library;
 use opencl_sys::*;
 
-use super::{Object, Table, call};
+use super::Table;
 use crate::channel::{Cause, Message};
 use crate::hooks;
 use crate::session::Session;
 
-const NO_PLATFORM: cl_int = -1001;
 /// In the first entry of a table, asks the loader to make a table of its own, which would lack the hooks.
 const ICD2_TAG: usize = 0x4F50_454E_434C_3331;
 
@@ -29,7 +27,6 @@ pub struct Driver {
     length: usize,
     /// That table as it was.
     pub own: Table,
-    lookup: Lookup,
     /// The functions of extensions that the application has been given hooks for.
     pub extensions: Mutex<Vec<(&'static CStr, usize)>>,
 }
@@ -46,107 +43,42 @@ pub(super) fn driver_with(table: *mut Table) -> &'static Driver {
     (drivers.find(|it| it.table == table as usize)).expect("only our drivers' tables lead here")
 }
 
-/// The one symbol that every loader asks a driver for.
-///
-/// # Safety
-///
-/// `name` ends in a NUL.
+/// The first thing that a loader asks of a driver. We offer nothing, so it goes on to the others.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn clGetExtensionFunctionAddress(name: *const c_char) -> *mut c_void {
-    // SAFETY: the caller's promise.
-    let text = unsafe { CStr::from_ptr(name) };
-    match text.to_bytes() {
-        b"clIcdGetPlatformIDsKHR" => list_platforms as *mut c_void,
-        b"clGetPlatformInfo" => platform_info as *mut c_void,
-        // With these, a loader would make tables of its own.
-        other if other.starts_with(b"clIcd") => null_mut(),
-        _ => {
-            let drivers = DRIVERS.get().into_iter().flatten();
-            // SAFETY: the caller's promise.
-            let mut found =
-                drivers.map(|it| hooks::extension(it, text, unsafe { (it.lookup)(name) }));
-            found.find(|it| !it.is_null()).unwrap_or_default()
-        }
-    }
+pub extern "C" fn clGetExtensionFunctionAddress(_: *const c_char) -> *mut c_void {
+    static START: Once = Once::new();
+    START.call_once(|| Session::open().into_iter().for_each(start));
+    null_mut()
 }
 
-unsafe extern "C" fn list_platforms(
-    room: cl_uint,
-    list: *mut cl_platform_id,
-    count: *mut cl_uint,
-) -> cl_int {
-    static PLATFORMS: OnceLock<Vec<Object>> = OnceLock::new();
-    let platforms = PLATFORMS.get_or_init(|| Session::open().map(start).unwrap_or_default());
-    // SAFETY: the loader passes null, or room for what it asks.
-    unsafe {
-        for (at, platform) in platforms.iter().enumerate().take(room as usize) {
-            list.add(at).write(platform.raw());
-        }
-        hooks::answer(count, platforms.len() as cl_uint);
-    }
-    match platforms.len() {
-        0 => NO_PLATFORM,
-        _ => CL_SUCCESS,
-    }
-}
-
-unsafe extern "C" fn platform_info(
-    platform: cl_platform_id,
-    name: cl_platform_info,
-    room: usize,
-    value: *mut c_void,
-    length: *mut usize,
-) -> cl_int {
-    // SAFETY: the platform is one that we listed, and the rest is passed on.
-    unsafe {
-        call!(
-            Object::new(platform),
-            clGetPlatformInfo(name, room, value, length)
-        )
-    }
-}
-
-/// Loads and hooks the drivers, and gives the platforms that the loader does not know yet.
-fn start(session: &Session) -> Vec<Object> {
-    // Some loaders have opened these already, and others ignore them.
-    let named = env::var_os("OCL_ICD_FILENAMES").unwrap_or_default();
-    let named = env::split_paths(&named).map(|path| (path, libc::RTLD_NOLOAD));
-    let listed = session
+fn start(session: &Session) {
+    let mut drivers = Vec::<Driver>::new();
+    for driver in session
         .settings
         .drivers
         .iter()
-        .map(|path| (path.clone(), 0));
-    let (mut drivers, mut platforms) = (Vec::<Driver>::new(), Vec::new());
-    for (path, flags) in named.chain(listed) {
-        let known = drivers.len();
-        for (platform, driver) in open(&path, flags).unwrap_or_default() {
-            let earlier = drivers.iter().position(|it| it.table == driver.table);
-            if flags == 0 && earlier.is_none_or(|at| at >= known) {
-                platforms.push(platform);
-            }
-            drivers.extend(earlier.is_none().then_some(driver));
-        }
+        .filter_map(|it| open(it))
+        .flatten()
+    {
+        let is_new = drivers.iter().all(|it| it.table != driver.table);
+        drivers.extend(is_new.then_some(driver));
     }
     for driver in DRIVERS.get_or_init(|| drivers) {
         if let Err(cause) = driver.hook() {
             let message = format!("a driver's functions cannot be replaced: {cause}");
             session.send(&Message::Notice(Cause::Device.notice(message, "")));
             if session.settings.strict {
-                platforms.retain(|it| it.driver().table != driver.table);
+                std::process::abort();
             }
         }
     }
-    platforms
 }
 
-/// The platforms of a library. As a loader does, this passes over one that is no driver.
-fn open(path: &Path, flags: i32) -> Option<Vec<(Object, Driver)>> {
-    if path.as_os_str().as_bytes().is_empty() {
-        return None;
-    }
-    // SAFETY: the application's loader would have done all this. cl_khr_icd gives the functions' types.
+/// The table of each of a library's platforms. As a loader does, this passes over one that is no driver.
+fn open(path: &Path) -> Option<Vec<Driver>> {
+    // SAFETY: the application's loader does all this too. cl_khr_icd gives the functions' types.
     unsafe {
-        let library = Box::leak(Box::new(Library::open(Some(path), RTLD_LAZY | flags).ok()?));
+        let library = Box::leak(Box::new(Library::new(path).ok()?));
         let lookup: Lookup = *library.get(c"clGetExtensionFunctionAddress").ok()?;
         let list = lookup(c"clIcdGetPlatformIDsKHR".as_ptr());
         let list = transmute::<*mut c_void, Option<ListPlatforms>>(list)?;
@@ -154,8 +86,7 @@ fn open(path: &Path, flags: i32) -> Option<Vec<(Object, Driver)>> {
         list(0, null_mut(), &raw mut count);
         let mut platforms = vec![null_mut(); count as usize];
         let status = list(count, platforms.as_mut_ptr(), null_mut());
-        let describe = |platform| (Object::new(platform), Driver::of(platform, lookup));
-        (status == CL_SUCCESS).then(|| platforms.into_iter().map(describe).collect())
+        (status == CL_SUCCESS).then(|| platforms.into_iter().map(|it| Driver::of(it)).collect())
     }
 }
 
@@ -163,7 +94,7 @@ impl Driver {
     /// # Safety
     ///
     /// `platform` is a driver's.
-    unsafe fn of(platform: cl_platform_id, lookup: Lookup) -> Self {
+    unsafe fn of(platform: cl_platform_id) -> Self {
         // SAFETY: the platform starts with a pointer to a table, which has at least the entries of its
         // version of OpenCL. Null is valid for each of the others.
         unsafe {
@@ -190,7 +121,6 @@ impl Driver {
                 table: table as usize,
                 length,
                 own,
-                lookup,
                 extensions: Mutex::default(),
             }
         }

@@ -20,7 +20,7 @@ const POINTER_SETTERS: [&CStr; 3] = [
 const RECORD_LAUNCH: &CStr = c"clCommandNDRangeKernelKHR";
 
 /// What to give the application where a driver has given `function`.
-pub fn extension(driver: &Driver, name: &CStr, function: *mut c_void) -> *mut c_void {
+fn extension(driver: &Driver, name: &CStr, function: *mut c_void) -> *mut c_void {
     let hooks = [
         (POINTER_SETTERS[0], set_pointer::<0> as *mut c_void),
         (POINTER_SETTERS[1], set_pointer::<1> as *mut c_void),

@@ -11,8 +11,6 @@ mod waits;
 
 use opencl_sys::cl_icd::cl_icd_dispatch as Table;
 
-pub use self::extensions::extension;
-
 pub fn install(table: &mut Table) {
     macro_rules! replace {
         ($($entry:ident => $hook:path,)*) => {
@@ -59,7 +57,7 @@ pub fn install(table: &mut Table) {
 /// # Safety
 ///
 /// `place` is null, or may be written.
-pub unsafe fn answer<T>(place: *mut T, value: T) {
+unsafe fn answer<T>(place: *mut T, value: T) {
     if !place.is_null() {
         // SAFETY: the caller's promise.
         unsafe { place.write_unaligned(value) };

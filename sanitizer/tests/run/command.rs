@@ -119,3 +119,30 @@ fn the_drivers_are_those_that_the_loader_would_take() {
         );
     }
 }
+
+#[test]
+fn the_drivers_keep_their_order() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["c", "a", "d", "b"] {
+        std::fs::write(
+            folder.path().join(format!("{name}.icd")),
+            format!("lib{name}.so\n"),
+        )
+        .unwrap();
+    }
+    let wrapper = ["env", &format!("OCL_ICD_VENDORS={}", text(folder.path()))];
+    for list in ["ls", "ls -U"] {
+        let show = [
+            "sh",
+            "-c",
+            &format!("cd $OCL_ICD_VENDORS; {list} | grep icd | xargs cat"),
+        ];
+        let (plain, ran) = (
+            plainly(&[&wrapper[..], &show].concat()),
+            run_through(&wrapper, &show),
+        );
+        let (ours, others) = ran.stdout.split_once('\n').unwrap();
+        assert!(ours.ends_with("libwebcl-run.so"));
+        assert_eq!((others, others.lines().count()), (&*plain.stdout, 4));
+    }
+}

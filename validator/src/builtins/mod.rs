@@ -72,6 +72,11 @@ pub(crate) fn lookup(name: &str, profile: Profile) -> Option<Builtin> {
         .or_else(|| unavailable::find(name).map(Builtin::Unavailable))
 }
 
+/// Whether some version or extension of OpenCL C has a function of this name.
+pub fn is_known(name: &str) -> bool {
+    lookup(name, Profile::OpenCl12).is_some()
+}
+
 fn lookup_1_2(name: &str) -> Option<Builtin> {
     let copies = [
         "async_work_group_copy",

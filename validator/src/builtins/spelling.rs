@@ -69,33 +69,17 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     if name.len() > MAX_LENGTH {
         return None;
     }
-    let allowed = (name.len() / 3).min(3);
+    let (allowed, lower) = ((name.len() / 3).min(3), name.to_ascii_lowercase());
     candidates
         .into_iter()
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)
-        .map(|candidate| (slips(name.as_bytes(), candidate.as_bytes()), candidate))
-        .filter(|&(slips, _)| usize::from(slips) <= allowed)
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&lower, &candidate.to_ascii_lowercase()),
+                candidate,
+            )
+        })
+        .filter(|&(slips, _)| slips <= allowed)
         .min_by_key(|&(slips, _)| slips)
         .map(|(_, candidate)| candidate)
-}
-
-/// The optimal string alignment distance. `name` has at most [`MAX_LENGTH`] bytes, and `other`
-/// only a few more.
-fn slips(name: &[u8], other: &[u8]) -> u8 {
-    let mut row: [u8; MAX_LENGTH + 1] = std::array::from_fn(|column| column as u8);
-    let mut above = row;
-    for (i, theirs) in other.iter().enumerate() {
-        let two_above = above;
-        above = row;
-        row[0] = i as u8 + 1;
-        for (j, ours) in name.iter().enumerate() {
-            let replace = above[j] + u8::from(!ours.eq_ignore_ascii_case(theirs));
-            let mut least = replace.min(above[j + 1] + 1).min(row[j] + 1);
-            if i > 0 && j > 0 && *ours == other[i - 1] && name[j - 1] == *theirs {
-                least = least.min(two_above[j - 1] + 1);
-            }
-            row[j + 1] = least;
-        }
-    }
-    row[name.len()]
 }

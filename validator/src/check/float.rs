@@ -12,7 +12,7 @@ fn half_exponent(value: f64) -> i32 {
     (((value.to_bits() >> 52) & 0x7ff) as i32 - 1023).max(-14)
 }
 
-/// The nearest value of a floating-point type, ties to even.
+/// The nearest value of a floating-point type, ties to even. The `half` crate rounds a `double` twice.
 pub(super) fn round(value: f64, to: Scalar) -> f64 {
     match to {
         Scalar::Float => f64::from(value as f32),
@@ -30,19 +30,7 @@ pub(super) fn to_bits(value: f64, of: Scalar) -> u64 {
     match of {
         Scalar::Double => value.to_bits(),
         Scalar::Float => (value as f32).to_bits().into(),
-        _ => {
-            let magnitude = if value.is_nan() {
-                0x7e00
-            } else if value.is_infinite() {
-                0x7c00
-            } else {
-                // A normal number's leading one carries into the exponent field.
-                let exponent = half_exponent(value);
-                let significand = (value.abs() / power_of_two(exponent - 10)) as u64;
-                (((exponent + 14) as u64) << 10) + significand
-            };
-            u64::from(value.is_sign_negative()) << 15 | magnitude
-        }
+        _ => half::f16::from_f64(value).to_bits().into(),
     }
 }
 

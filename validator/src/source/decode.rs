@@ -1,12 +1,7 @@
 //! From the bytes of a file to text. Nothing here fails: what cannot be decoded becomes a character
 //! that the lexer refuses in code and skips in a comment.
 
-/// What Windows-1252 has at 0x80 to 0x9F, where Latin-1 has control characters. Curly quotes and
-/// dashes are here, and diagnostics name them.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž', '\u{8f}',
-    '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}', 'ž', 'Ÿ',
-];
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub(super) fn decode(bytes: &[u8]) -> String {
     match bytes {
@@ -16,22 +11,13 @@ pub(super) fn decode(bytes: &[u8]) -> String {
         [0, 0, 0xFE, 0xFF, ..] | [0, 0, 0, 1..=0x7F, ..] => utf32(bytes, u32::from_be_bytes),
         // Without a mark, UTF-16 shows itself by the zero half of the first ASCII characters.
         [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 1..=0xFF, _, 0, ..] | [1..=0x7F, 0, _, 0, ..] => {
-            utf16(bytes, u16::from_le_bytes)
+            UTF_16LE.decode_without_bom_handling(bytes).0.into()
         }
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => mixed(bytes),
-        },
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, ..] => {
+            UTF_16BE.decode_without_bom_handling(bytes).0.into()
+        }
+        _ => mixed(bytes),
     }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (units, rest) = bytes.as_chunks();
-    char::decode_utf16(units.iter().copied().map(unit))
-        .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(truncated(rest))
-        .collect()
 }
 
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
@@ -39,12 +25,8 @@ fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
     units
         .iter()
         .map(|&bytes| char::from_u32(unit(bytes)).unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(truncated(rest))
+        .chain((!rest.is_empty()).then_some(char::REPLACEMENT_CHARACTER))
         .collect()
-}
-
-fn truncated(rest: &[u8]) -> Option<char> {
-    (!rest.is_empty()).then_some(char::REPLACEMENT_CHARACTER)
 }
 
 /// UTF-8 where it is valid, and Windows-1252 elsewhere: files are pasted together from both.
@@ -52,10 +34,7 @@ fn mixed(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| match byte {
-            0x80..=0x9F => WINDOWS_1252[usize::from(byte - 0x80)],
-            _ => char::from(byte),
-        }));
+        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
     }
     text
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use webcl_rewriter::{Arg, ArgInfo, ArgKind, Launch, SizeUnit, Status};
 
 use super::{Error, Handle, Out, Result, Text, array, kernel_info, offer, output, status, truth};
-use crate::engine::CHECKED;
+use webcl_clv_engine::CHECKED;
 
 const ARG_OTHER: u32 = 0;
 const ARG_INTEGER: u32 = 1;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use webcl_validator::{Code, Diagnostic};
 
 use super::{Error, Handle, Out, Result, Text, count, give, guard, open, status, string, truth};
-use crate::engine::{Level, Message};
+use webcl_clv_engine::{Level, Message};
 
 /// `clv_location`.
 #[repr(C)]

@@ -22,7 +22,7 @@ use std::{ptr, slice};
 
 use webcl_rewriter::{ArgInfo, KernelInfo};
 
-use crate::engine::{Failure, Output, Program};
+use webcl_clv_engine::{Failure, Output, Program};
 
 const CL_SUCCESS: i32 = 0;
 

@@ -9,7 +9,7 @@ use webcl_validator::{Code, Level, Profile, Severity};
 
 use super::resolver::{Callback, Resolver};
 use super::{Error, Out, Result, Text, status, string};
-use crate::engine::Settings;
+use webcl_clv_engine::Settings;
 
 const SIZES_IN_ELEMENTS: u32 = 1;
 const ZERO_LOCAL_MEMORY: u32 = 2;

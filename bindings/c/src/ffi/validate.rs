@@ -9,7 +9,7 @@ use super::options::Options;
 use super::{
     CL_SUCCESS, Error, Handle, Out, Result, Text, array, guard, offer, open, output, status, string,
 };
-use crate::engine::{Output, Program, Settings};
+use webcl_clv_engine::{Output, Program, Settings};
 
 /// The file name in the log if the host gives none.
 const NAMELESS: &str = "<source>";

@@ -8,41 +8,32 @@ use super::value::{Byte, Value};
 use crate::case::Arg;
 use crate::reference::types::{Space, Type};
 use crate::scalar::Scalar;
+use half::f16;
 
 /// The value of `CLK_ADDRESS_CLAMP_TO_EDGE`.
 const CLAMP_TO_EDGE: u64 = 2;
 
+/// A driver may flush the smallest halves, and keep any NaN.
+fn is_portable(half: f16) -> bool {
+    half.is_normal() || half == f16::ZERO
+}
+
 fn half_to_float(half: &Value) -> Value {
+    let half = half.bits().map(|bits| f16::from_bits(bits as u16));
     Value::from_exact(
         Scalar::Float,
-        half.bits().and_then(|bits| {
-            let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64);
-            let magnitude = match exponent {
-                0 if fraction == 0.0 => 0.0,
-                1..31 => (1024.0 + fraction) * 2f64.powi(exponent - 25),
-                _ => return None,
-            };
-            Some(if bits >> 15 == 1 {
-                -magnitude
-            } else {
-                magnitude
-            })
-        }),
+        half.filter(|&it| is_portable(it)).map(f64::from),
     )
 }
 
 /// The `half` that is exactly `float`.
 fn float_to_half(float: &Value) -> Value {
-    let Some(bits) = float.bits() else {
-        return Value::Unknown;
-    };
-    let magnitude = (bits >> 13 & 0x3ffff).saturating_sub(112 << 10) & 0x7fff;
-    let half = Value::Bits(bits >> 16 & 0x8000 | magnitude);
-    if half_to_float(&half) == *float {
-        half
-    } else {
-        Value::Unknown
-    }
+    let nearest = float
+        .bits()
+        .map(|bits| f16::from_f32(f32::from_bits(bits as u32)));
+    let half = nearest.map(|it| Value::Bits(it.to_bits().into()));
+    half.filter(|it| half_to_float(it) == *float)
+        .unwrap_or(Value::Unknown)
 }
 
 /// The value of a sampler argument, if it is one for whole coordinates.

@@ -2,8 +2,10 @@
 //!
 //! There is no recursion, so all copies of a helper can share its registers and objects.
 
+use rustc_hash::FxHashMap;
+
 use crate::ir::walk::{self, Jumps};
-use crate::ir::{Block, Call, FunctionId, Module, RegId, Stmt, Ty};
+use crate::ir::{Block, Call, ExprKind, FunctionId, Module, Part, RegId, Stmt, Ty};
 use crate::refusal::{Refusal, Result};
 use crate::size::Allowance;
 
@@ -94,7 +96,7 @@ impl Inliner<'_> {
     }
 
     fn call(&mut self, call: &Call, nesting: usize, out: &mut Block) -> Result<()> {
-        let callee = self.m.functions[call.callee].clone();
+        let mut callee = self.m.functions[call.callee].clone();
         let added = walk::count(&callee.body) + callee.params.len() + callee.results.len();
         self.allowance.spend(added, call.span)?;
         if nesting + depth(&callee.body) > MAX_NESTING {
@@ -103,8 +105,26 @@ impl Inliner<'_> {
             );
             return Err(Refusal::too_large(call.span, reason));
         }
-        let params = callee.params.iter().zip(&call.args);
-        out.extend(params.map(|(&param, &arg)| Stmt::Assign(param, arg)));
+        // The size of a variable or an argument is used as it is, so that its bound is worked out once.
+        let (steady, mut sizes) = (
+            self.m.unchanged_params(call.callee, &callee.body),
+            FxHashMap::default(),
+        );
+        for (&param, &arg) in callee.params.iter().zip(&call.args) {
+            let is_known =
+                self.m.is_atom(arg) && !self.m.mentions(arg, &|reg| !self.m.regs[reg].fixed);
+            let is_size =
+                self.m.regs[param].part == Some(Part::Size) && !callee.results.contains(&param);
+            match is_known && is_size && steady.contains(&param) {
+                true => sizes.extend([(param, arg)]),
+                false => out.push(Stmt::Assign(param, arg)),
+            }
+        }
+        self.m
+            .substitute_in(&mut callee.body, |m, id| match m.exprs[id].kind {
+                ExprKind::Reg(reg) => sizes.get(&reg).copied(),
+                _ => None,
+            });
         for &result in callee
             .results
             .iter()

@@ -15,7 +15,7 @@ use crate::ir::Module;
 type Pass = fn(&mut Module);
 
 pub(super) fn run(module: &mut Module, driver: Driver) {
-    let passes: [(Workaround, Pass); 13] = [
+    let passes: [(Workaround, Pass); 14] = [
         (Workaround::HideArguments, arguments::hide),
         (Workaround::HideRange, hidden::range),
         (Workaround::HoistQueries, queries::hoist),
@@ -24,6 +24,7 @@ pub(super) fn run(module: &mut Module, driver: Driver) {
         (Workaround::AvoidNull, hidden::null),
         (Workaround::TuneForGpu, hidden::pointer_starts),
         (Workaround::TuneForGpu, stacks::run),
+        (Workaround::TuneForGpu, super::faults::keep_helpers_inlined),
         (Workaround::TuneForGpu, |it| it.loads_halves = true),
         (Workaround::StraightenBarriers, barriers::enclose_loops),
         (Workaround::DivergeLoops, divergence::run),

@@ -62,7 +62,6 @@ fn stacks(m: &Module, body: &[Stmt]) -> Vec<ObjectId> {
                     it.operation.kind,
                     OperationKind::Load(_) | OperationKind::Store(_)
                 )
-                && it.report.is_none()
             {
                 let uses = all.entry(id).or_default();
                 uses.other -= 1;

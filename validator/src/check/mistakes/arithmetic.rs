@@ -71,7 +71,7 @@ impl Walk<'_, '_> {
         let mut sources = self.atoms.sources(a) | self.atoms.sources(b);
         let (ids, rest) = a.plus(-1, b).unwrap_or_default().split(Atom::is_id);
         let others = self.atoms.sources(&rest);
-        if !ids.terms.is_empty() && !others.has_any(Sources::VARYING) {
+        if !ids.terms.is_empty() && !others.intersects(Sources::VARYING) {
             let is_local = ids.terms.iter().any(|term| term.0.local_id().is_some());
             let is_narrow = matches!(rest.as_constant(), Some(-1..=1));
             sources = others

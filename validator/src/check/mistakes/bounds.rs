@@ -28,7 +28,7 @@ struct Witness {
 impl Walk<'_, '_> {
     /// A kernel's pointer parameter.
     pub(super) fn argument(&mut self, var: VarId) -> Value {
-        let (start, var) = (self.atoms.fresh(Sources::NONE), &self.tree().vars[var]);
+        let (start, var) = (self.atoms.fresh(Sources::empty()), &self.tree().vars[var]);
         let element = match self.check.kind(var.ty) {
             Type::Pointer { pointee, .. } => self.size(pointee),
             _ => 1,
@@ -168,13 +168,13 @@ impl Walk<'_, '_> {
             let last = function
                 .group_size
                 .map(|sizes| i64::from(sizes[dimension]) - 1);
-            return (!control.has_any(Sources::VARYING)).then_some((last, None));
+            return (!control.intersects(Sources::VARYING)).then_some((last, None));
         }
         let depth = function
             .loops
             .iter()
             .position(|rounds| rounds.count == atom)?;
         let rounds = function.loops[depth];
-        (!control.has_any(Sources::round(depth))).then_some((rounds.last, rounds.condition))
+        (!control.intersects(Sources::round(depth))).then_some((rounds.last, rounds.condition))
     }
 }

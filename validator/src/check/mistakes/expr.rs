@@ -59,7 +59,7 @@ impl Walk<'_, '_> {
     fn all(&mut self, operands: impl IntoIterator<Item = ExprId>) -> Sources {
         operands
             .into_iter()
-            .fold(Sources::NONE, |sources, operand| {
+            .fold(Sources::empty(), |sources, operand| {
                 let value = self.value(operand);
                 sources | self.atoms.sources(&value.sum)
             })
@@ -67,7 +67,7 @@ impl Walk<'_, '_> {
 
     pub(super) fn derived(&mut self, from: &[&Value]) -> Value {
         let each = from.iter().map(|value| self.atoms.sources(&value.sum));
-        let sources = each.fold(Sources::NONE, |all, one| all | one);
+        let sources = each.fold(Sources::empty(), |all, one| all | one);
         self.atoms.fresh(sources)
     }
 
@@ -245,7 +245,7 @@ impl Walk<'_, '_> {
             );
             self.warn(Code::InvalidDimension, argument, message)
                 .map(|report| report.help("the dimensions are 0, 1 and 2"));
-            return self.unknown(Sources::NONE);
+            return self.unknown(Sources::empty());
         };
         match (name, self.function.group_size) {
             ("get_local_id", _) => Atom::id(false, dimension).into(),
@@ -253,7 +253,7 @@ impl Walk<'_, '_> {
             ("get_local_size", Some(sizes)) => i64::from(sizes[dimension as usize]).into(),
             _ => self
                 .atoms
-                .named(Origin::Query(name, dimension.into()), Sources::NONE),
+                .named(Origin::Query(name, dimension.into()), Sources::empty()),
         }
     }
 }

@@ -182,11 +182,11 @@ impl Walk<'_, '_> {
             Some(trips) => rounds.last = runs_out.then_some(trips - 1),
             // If any round is made, the first is.
             None if test.sum.as_constant().is_none() => {
-                let sources = self.atoms.sources(&test.sum).without(round);
-                self.function.enclosing = self.function.enclosing | sources;
+                let sources = self.atoms.sources(&test.sum).difference(round);
+                self.function.enclosing |= sources;
                 // An outer loop's first round may skip this one.
                 let outer = Sources::loops(self.function.loops.len() - 1);
-                self.function.conditions += u32::from(sources.has_any(outer));
+                self.function.conditions += u32::from(sources.intersects(outer));
             }
             None => self.assume(&test, true),
         }

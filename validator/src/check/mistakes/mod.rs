@@ -117,7 +117,7 @@ impl Walk<'_, '_> {
         for param in &function.params {
             let value = match self.check.kind(self.tree().vars[param.var].ty) {
                 Type::Pointer { .. } if function.is_kernel => self.argument(param.var),
-                _ if function.is_kernel => self.atoms.fresh(Sources::NONE),
+                _ if function.is_kernel => self.atoms.fresh(Sources::empty()),
                 _ => self.atoms.fresh(Sources::UNKNOWN),
             };
             self.variables.set(param.var, value);

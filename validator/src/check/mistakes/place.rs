@@ -18,7 +18,7 @@ impl Walk<'_, '_> {
         let (address, root) = match self.tree().exprs[id].kind {
             ExprKind::Var(var) => (
                 self.atoms
-                    .named(Origin::Variable(var.index()), Sources::NONE),
+                    .named(Origin::Variable(var.index()), Sources::empty()),
                 Some(var),
             ),
             ExprKind::Deref(pointer) => match subscripted(self.tree(), pointer) {
@@ -104,14 +104,14 @@ impl Walk<'_, '_> {
             Some(whole) => self.atoms.fresh(self.atoms.sources(&whole.sum) | address),
             None if self.space(place) == Space::Private => self.unknown(address),
             None => {
-                let known = Sources::VARYING.without(Sources::UNKNOWN);
-                let data = if address.has_any(known) {
+                let known = Sources::VARYING.difference(Sources::UNKNOWN);
+                let data = if address.intersects(known) {
                     Sources::DATA
                 } else {
-                    Sources::NONE
+                    Sources::empty()
                 };
                 self.atoms.fresh(
-                    address.without(known) | data | Sources::loops(self.function.loops.len()),
+                    address.difference(known) | data | Sources::loops(self.function.loops.len()),
                 )
             }
         }

@@ -151,7 +151,11 @@ impl Walk<'_, '_> {
             self.missing_barrier(read.place, write.place, "");
         }
         // Only a reduction's reads are looked at again.
-        if self.atoms.sources(&read.address).has_any(Sources::STRIDE) {
+        if self
+            .atoms
+            .sources(&read.address)
+            .intersects(Sources::STRIDE)
+        {
             self.function.shared.add(read);
         }
     }
@@ -182,11 +186,14 @@ impl Walk<'_, '_> {
     /// Whether one work-item writes a place that all then read.
     fn is_broadcast(&self, write: &Access, read: &Access) -> bool {
         write.address == read.address
-            && !self.atoms.sources(&read.address).has_any(Sources::VARYING)
-            && write.control.has_any(Sources::LEADER)
+            && !self
+                .atoms
+                .sources(&read.address)
+                .intersects(Sources::VARYING)
+            && write.control.intersects(Sources::LEADER)
             && !read
                 .control
-                .has_any(Sources::VARYING.without(Sources::GLOBAL_BOUND))
+                .intersects(Sources::VARYING.difference(Sources::GLOBAL_BOUND))
     }
 
     fn is_one_stride_away(&self, write: &Access, read: &Access) -> bool {
@@ -196,9 +203,9 @@ impl Walk<'_, '_> {
         let spread = self.atoms.sources(&write.address.split(is_local_id).1);
         matches!(distance.terms[..], [(_, step)] if distance.constant == 0
             && write.address.terms.iter().any(|term| is_local_id(term.0) && term.1 == step.abs()))
-            && sources.has_any(Sources::STRIDE)
-            && !spread.has_any(Sources::STRIDE)
-            && !sources.has_any(Sources::VARYING)
+            && sources.intersects(Sources::STRIDE)
+            && !spread.intersects(Sources::STRIDE)
+            && !sources.intersects(Sources::VARYING)
     }
 
     /// Whether each work-item writes a place of its own, and one then reads another's.
@@ -209,7 +216,7 @@ impl Walk<'_, '_> {
         );
         let all_write = !write
             .control
-            .has_any(Sources::VARYING.without(Sources::GLOBAL_BOUND));
+            .intersects(Sources::VARYING.difference(Sources::GLOBAL_BOUND));
         let Some(distance) = wanted
             .plus(-1, &written)
             .filter(|_| all_write && !own.terms.is_empty())
@@ -228,7 +235,7 @@ impl Walk<'_, '_> {
         };
         let all_read = !read
             .control
-            .has_any(Sources::VARYING.without(Sources::GLOBAL_BOUND));
+            .intersects(Sources::VARYING.difference(Sources::GLOBAL_BOUND));
         // The ids of the write that the read has the same, and the place of each other one.
         let is_transposed =
             own.terms.len() == 2 && steps().rev().eq(others.terms.iter().map(|term| term.1));
@@ -297,7 +304,7 @@ impl Walk<'_, '_> {
         let (function, address) = (&self.function, self.atoms.sources(&place.address.sum));
         let may_be_alone = function
             .control()
-            .has_any(Sources::ID | Sources::LEADER | Sources::UNKNOWN);
+            .intersects(Sources::ID | Sources::LEADER | Sources::UNKNOWN);
         if !matches!(self.space(place), Space::Global | Space::Local)
             || !function.has_many_items
             || may_be_alone
@@ -306,9 +313,9 @@ impl Walk<'_, '_> {
             return;
         }
         let text = self.quoted(self.check.span(place.expr));
-        let message = if !address.has_any(Sources::VARYING) {
+        let message = if !address.intersects(Sources::VARYING) {
             format!("many work-items update {text} at once")
-        } else if counts && !address.has_any(Sources::VARYING.without(Sources::DATA)) {
+        } else if counts && !address.intersects(Sources::VARYING.difference(Sources::DATA)) {
             format!("work-items whose data is alike update {text} at once")
         } else {
             return;

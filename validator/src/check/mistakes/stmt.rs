@@ -122,10 +122,10 @@ impl Walk<'_, '_> {
             Some(constant) => self.function.is_dead |= (constant != 0) != truth,
             None => {
                 let mut sources = self.atoms.sources(&test.sum);
-                if !truth && sources.has_any(Sources::LEADER) {
-                    sources = sources.without(Sources::LEADER) | Sources::ID;
+                if !truth && sources.intersects(Sources::LEADER) {
+                    sources = sources.difference(Sources::LEADER) | Sources::ID;
                 }
-                self.function.enclosing = self.function.enclosing | sources;
+                self.function.enclosing |= sources;
                 self.function.conditions += 1;
             }
         }

@@ -1,7 +1,5 @@
 //! Values as sums of multiples of atoms, and what each atom depends on.
 
-use std::ops::BitOr;
-
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -10,54 +8,37 @@ use crate::hir::BinaryOp;
 /// A longer sum becomes an atom.
 const MAX_TERMS: usize = 8;
 
-/// What a value, or the reaching of a statement, depends on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Sources(u32);
+bitflags::bitflags! {
+    /// What a value, or the reaching of a statement, depends on.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Sources: u32 {
+        /// A work-item's id, in any way. As a condition, it may single out one work-item.
+        const ID = 1;
+        /// A test such as `get_global_id(0) < n`, which many work-items pass.
+        const GLOBAL_BOUND = 2;
+        /// The same for a local id.
+        const LOCAL_BOUND = 4;
+        /// Memory at an address that differs between work-items.
+        const DATA = 8;
+        const UNKNOWN = 16;
+        /// A loop's counter that is halved or doubled, as in a reduction.
+        const STRIDE = 32;
+        /// A test that one work-item of each group passes, such as `get_local_id(0) == 0`.
+        const LEADER = 64;
+        /// All that can tell work-items apart.
+        const VARYING = 31 | 64;
+    }
+}
 
 impl Sources {
-    pub const NONE: Self = Self(0);
-    /// A work-item's id, in any way. As a condition, it may single out one work-item.
-    pub const ID: Self = Self(1);
-    /// A test such as `get_global_id(0) < n`, which many work-items pass.
-    pub const GLOBAL_BOUND: Self = Self(2);
-    /// The same for a local id.
-    pub const LOCAL_BOUND: Self = Self(4);
-    /// Memory at an address that differs between work-items.
-    pub const DATA: Self = Self(8);
-    pub const UNKNOWN: Self = Self(16);
-    /// A loop's counter that is halved or doubled, as in a reduction.
-    pub const STRIDE: Self = Self(32);
-    /// A test that one work-item of each group passes, such as `get_local_id(0) == 0`.
-    pub const LEADER: Self = Self(64);
-    /// All that can tell work-items apart.
-    pub const VARYING: Self = Self(31 | 64);
-
     /// The round of the loop at this depth.
     pub fn round(depth: usize) -> Self {
-        Self(1 << (8 + depth).min(31))
+        Self::from_bits_retain(1 << (8 + depth).min(31))
     }
 
     /// The rounds of this many enclosing loops.
     pub fn loops(count: usize) -> Self {
-        (0..count.min(24))
-            .map(Self::round)
-            .fold(Self::NONE, Self::bitor)
-    }
-
-    pub fn has_any(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-}
-
-impl BitOr for Sources {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        (0..count.min(24)).map(Self::round).collect()
     }
 }
 
@@ -199,7 +180,7 @@ impl Atoms {
 
     pub fn sources(&self, sum: &Sum) -> Sources {
         let each = sum.terms.iter().map(|term| self.sources[term.0.0 as usize]);
-        each.fold(Sources::NONE, Sources::bitor)
+        each.fold(Sources::empty(), Sources::union)
     }
 
     /// `a + factor * b`, in the array of `a`.

@@ -110,7 +110,7 @@ impl Walk<'_, '_> {
     }
 
     fn forget(&mut self, var: VarId) {
-        let value = self.unknown(Sources::NONE);
+        let value = self.unknown(Sources::empty());
         self.variables.set(var, value);
     }
 

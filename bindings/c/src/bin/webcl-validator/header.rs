@@ -3,7 +3,7 @@
 //! Scripts match it line by line, so it keeps the Khronos validator's layout and order of keys.
 //! Its strings are identifiers and type names, which need no escapes.
 
-use crate::engine::Output;
+use webcl_clv_engine::Output;
 use webcl_rewriter::{AddressSpace, ArgInfo, ArgKind, ImageAccess};
 
 enum Json {

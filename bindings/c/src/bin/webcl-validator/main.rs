@@ -1,13 +1,6 @@
 //! `webcl-validator`: the Khronos validator's command, for scripts that were written against it.
 #![forbid(unsafe_code)]
 
-#[path = "../../engine/mod.rs"]
-#[allow(
-    dead_code,
-    unused_imports,
-    reason = "only the library launches kernels"
-)]
-mod engine;
 mod header;
 mod input;
 
@@ -17,7 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::engine::{Level, Program, Settings};
+use webcl_clv_engine::{Level, Program, Settings};
 use webcl_validator::{Options, Source, printable};
 
 const USAGE: &str = "\
