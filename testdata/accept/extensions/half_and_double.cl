@@ -1,4 +1,5 @@
 // options: --enable KHR_fp16 --enable KHR_fp64
+// Both extensions, with their constants.
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 

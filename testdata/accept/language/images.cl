@@ -1,3 +1,4 @@
+// A query, a read through a sampler at program scope, and a write.
 const sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 kernel void shift(read_only image2d_t in, write_only image2d_t out) {

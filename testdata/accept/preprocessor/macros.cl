@@ -1,4 +1,5 @@
 // options: -D SCALE=3 -D TWICE(x)=((x)*2)
+// Pasting, variadic and list macros, `_Pragma`, predefined macros, digraphs and trigraphs.
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 #define WIDTH 4

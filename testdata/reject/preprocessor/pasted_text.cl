@@ -1,3 +1,4 @@
+// Characters that come with text from a word processor are named.
 kernel void pasted(global int *out) {
     int offset = –1;
     out[0] = ‘a’;

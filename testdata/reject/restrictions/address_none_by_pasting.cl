@@ -1,3 +1,4 @@
+// `CLK_ADDRESS_NONE` is found even if only `##` spells it.
 #define MODE(name) CLK_ADDRESS_##name
 #define SAMPLER(mode) (CLK_NORMALIZED_COORDS_FALSE | MODE(mode) | CLK_FILTER_NEAREST)
 

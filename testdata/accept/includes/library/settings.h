@@ -1,0 +1,1 @@
+#define LIBRARY_BIAS 0.25f

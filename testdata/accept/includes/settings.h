@@ -1,0 +1,1 @@
+#define PROJECT_GAIN 4.0f

@@ -1,0 +1,2 @@
+// Extensions are enabled one by one.
+#pragma OPENCL EXTENSION all : enable

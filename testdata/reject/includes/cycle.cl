@@ -1,0 +1,3 @@
+// options: -I reject/includes
+// Two headers without guards include each other.
+#include "ray.h"

@@ -1,0 +1,3 @@
+// options: -I reject/includes
+// A diagnostic in a header names each file that led to it.
+#include "filter.h"

@@ -1,0 +1,3 @@
+// WebCL has neither `static` nor `extern`.
+extern constant float exposure;
+static float expose(float light) { return light * exposure; }

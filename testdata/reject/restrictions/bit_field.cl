@@ -1,0 +1,5 @@
+// A member cannot have a width in bits.
+typedef struct {
+    ushort depth;
+    ushort material : 12;
+} Voxel;
