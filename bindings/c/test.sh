@@ -48,3 +48,14 @@ for example in host fast_host; do
     "$work/c"
     "$work/c++"
 done
+
+echo "== what the last release declared is there, and its examples run with its headers"
+released=$here/../../tests/release/record/c
+if grep -ohE 'CLV_CALL clv\w+' "$released"/include/clv/*.h | cut -d' ' -f2 |
+    grep -vxFf <(nm --dynamic --defined-only --format=just-symbols "$work/lib/libclv.so"); then
+    exit 1
+fi
+for example in "$released"/examples/*.c; do
+    "${CC:-cc}" -std=c99 -I "$released/include" "$example" "${shared[@]}" -lOpenCL -o "$work/c"
+    "$work/c"
+done

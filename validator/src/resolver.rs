@@ -1,5 +1,6 @@
 //! How a host supplies the files that a program includes.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
@@ -47,6 +48,10 @@ pub(crate) struct Files {
     pub preludes: Vec<PathBuf>,
     pub skips_cycles_in_preludes: bool,
 }
+
+// Released `Options` are unwind-safe. They hold no state that a resolver's panic could break.
+impl UnwindSafe for Files {}
+impl RefUnwindSafe for Files {}
 
 impl fmt::Debug for Files {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -15,9 +15,10 @@ use crate::budget::{Cost, Receipt};
 use crate::error::{Result, error};
 use crate::event::Progress;
 use crate::object::lock;
-use crate::plan::{Choice, NdRange, Objects, Plans, Question, Setup, check_objects};
+use crate::plan::{Choice, Objects, Plans, Question, Setup, check_objects};
 use crate::program::{Attachment, Executable};
 use crate::queue::Ticket;
+use crate::range::NdRange;
 
 pub(super) type Target = crate::plan::Target<Instance>;
 

@@ -6,17 +6,16 @@
 
 mod executable;
 pub(crate) mod limits;
-mod range;
 mod recent;
 mod target;
 
 pub use self::executable::{Builder, Executable, rewriter_options};
 pub use self::limits::{Bound, Objects, check_objects, fact_of_bytes};
-pub use self::range::{Grid, NdRange};
 pub use self::recent::{Plans, Question};
 pub use self::target::{Choice, Instance, Setup, Target};
 pub use crate::driver::Device;
 pub use crate::program::with_room;
+pub use crate::range::Grid;
 
 /// The error for a code that the OpenCL function `call` returned.
 pub fn driver_error(call: &str, code: i32) -> crate::Error {

@@ -8,7 +8,8 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 use webcl_rewriter::Arg as Fact;
 
-use super::{Choice, NdRange, Objects};
+use super::{Choice, Objects};
+use crate::range::NdRange;
 
 /// Each launch has one slot, by its hash, and takes it from whichever had it.
 const SLOTS: usize = 128;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use webcl_rewriter::{Arg as Fact, KernelInfo, Launch, Variant};
 
-use super::{Builder, Executable, Grid, NdRange, Objects, limits};
+use super::{Builder, Executable, Grid, Objects, limits};
 use crate::error::{Result, ensure};
+use crate::range::NdRange;
 
 /// The most work-items in a group whose size is left to us, where the rewriter makes the loops.
 const USUAL_GROUP: usize = 256;

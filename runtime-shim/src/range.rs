@@ -180,6 +180,7 @@ impl NdRange {
 
 /// The work-items of a launch, valid for its device and padded to three dimensions.
 #[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "only the hidden `plan` module exports it")]
 pub struct Grid {
     pub dimensions: usize,
     pub offset: [usize; 3],
