@@ -3,8 +3,8 @@
 
 import { writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
+import { PNG } from "pngjs";
 import { loadKernel, webcl, WebCL } from "webcl";
-import { encodePng } from "./png.mjs";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { float: { type: "boolean" } } });
 const [file = "mandelbrot.png"] = positionals;
@@ -37,5 +37,7 @@ queue.enqueueReadBuffer(buffer, false, 0, pixels.byteLength, pixels);
 await new Promise((resolve) => queue.finish(resolve));
 context.releaseAll();
 
-await writeFile(file, encodePng(width, height, pixels));
+const picture = new PNG({ width, height });
+picture.data.set(pixels);
+await writeFile(file, PNG.sync.write(picture));
 console.log(`wrote ${file}, ${width} by ${height}, computed in ${doubles ? "doubles" : "floats"}`);

@@ -1,5 +1,6 @@
 /** One `GPU`'s WebCL context, and the programs built in it. */
 
+import { LRUCache } from "lru-cache";
 import {
   WebCL,
   type WebCLCommandQueue,
@@ -12,7 +13,6 @@ import {
 import { ENTRY_POINT } from "../emit";
 import { BrokenInstallation, DeviceUnavailable } from "../errors";
 import { Memory } from "./memory";
-import { Recent } from "./recent";
 
 const MAX_PROGRAMS = 64;
 /** A CPU's driver builds a kernel again for each shape of group, so there are few: this long, along one axis. */
@@ -86,9 +86,13 @@ export class Device {
   readonly queue: WebCLCommandQueue;
   private readonly context: WebCLContext;
   private pendingLaunches = 0;
-  private readonly programs = new Recent<Built>(MAX_PROGRAMS, ({ program, outcome }) => {
-    if (!(outcome instanceof WebCLException)) outcome.kernel.release();
-    program.release();
+  private readonly programs = new LRUCache<string, Built>({
+    max: MAX_PROGRAMS,
+    memoMethod: (source) => this.build(source),
+    dispose: ({ program, outcome }) => {
+      if (!(outcome instanceof WebCLException)) outcome.kernel.release();
+      program.release();
+    },
   });
 
   constructor() {
@@ -104,7 +108,7 @@ export class Device {
   }
 
   kernel(source: string, user: symbol): Launchable {
-    const { outcome, users } = this.programs.get(source) ?? this.programs.set(source, this.build(source));
+    const { outcome, users } = this.programs.memo(source);
     users.add(user);
     if (outcome instanceof WebCLException) throw outcome;
     return outcome;
@@ -128,7 +132,9 @@ export class Device {
 
   /** Releases the programs that only `user` has run. */
   forget(user: symbol): void {
-    this.programs.deleteWhere(({ users }) => users.delete(user) && users.size === 0);
+    for (const [source, { users }] of [...this.programs]) {
+      if (users.delete(user) && users.size === 0) this.programs.delete(source);
+    }
   }
 
   launch({ kernel, limit }: Launchable, size: readonly number[]): void {

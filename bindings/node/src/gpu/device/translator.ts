@@ -5,6 +5,7 @@
  * the range grows to hold both, so a kernel settles on one program instead of alternating.
  */
 
+import { LRUCache } from "lru-cache";
 import { analyse } from "../analyse";
 import type { Signature } from "../analyse/facts";
 import { covers, join, type Scalar } from "../analyse/numbers";
@@ -12,7 +13,6 @@ import { emit, type Precision, type Translation } from "../emit";
 import { TranslationError } from "../errors";
 import type { Program } from "../ir";
 import type { Uses } from "../uses";
-import { Recent } from "./recent";
 
 const MAX_SHAPES = 64;
 
@@ -24,7 +24,7 @@ interface Entry {
 type SignatureInput = Signature["inputs"][number];
 
 export class Translator {
-  private readonly entries = new Recent<Entry>(MAX_SHAPES);
+  private readonly entries = new LRUCache<string, Entry>({ max: MAX_SHAPES });
 
   constructor(
     readonly program: Program,
@@ -36,7 +36,8 @@ export class Translator {
     let entry = this.entries.get(key);
     if (!entry || !admits(entry.signature, signature)) {
       const grown = entry && this.grow(entry.signature, signature, precision);
-      entry = this.entries.set(key, grown ?? this.attempt(signature, precision));
+      entry = grown ?? this.attempt(signature, precision);
+      this.entries.set(key, entry);
     }
     if (entry.outcome instanceof TranslationError) throw entry.outcome;
     return entry.outcome;
