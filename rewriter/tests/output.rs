@@ -19,7 +19,7 @@ fn group_loops(body: &str) -> String {
 
 #[test]
 fn a_store_loses_its_branch_only_if_its_place_was_just_loaded() {
-    let branches = |body| group_loops(body).contains(" < item_x_) {");
+    let branches = |body| group_loops(body).contains(" < item_x) {");
     assert!(!branches("int v = t[i]; if (v < x) t[i] = x;"));
     assert!(branches("int v = t[i]; if (v < x) t[y] = x;"));
     assert!(branches("int v = o[i]; if (v < x) o[i] = x;"));

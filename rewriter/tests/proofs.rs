@@ -38,7 +38,7 @@ fn launch(rewritten: &Rewritten, a: u64, n: i32, t: u64, offset: u64) -> String 
 }
 
 fn guards(source: &str, object: &str) -> bool {
-    let limits = [format!("< {object}_count_"), "p_size_ / 4UL".to_owned()];
+    let limits = [format!("< {object}_count"), "< p_count".to_owned()];
     limits.iter().any(|limit| source.contains(limit))
 }
 
@@ -359,7 +359,7 @@ fn other_defences_go_only_where_they_cannot_matter() {
         ),
         (
             "if (i >= n) return; barrier(CLK_LOCAL_MEM_FENCE); a[i] = 1;",
-            " off_",
+            "int off = ",
             64,
             63,
         ),
@@ -411,7 +411,7 @@ fn accesses_are_explained_in_the_authors_names() {
 fn an_unsigned_index_is_compared_in_32_bits_only_if_the_count_fits() {
     let rewritten = rewrite("", "a[(uint)data[i]] = 1;");
     let is_narrow = |elements| {
-        launch(&rewritten, elements, 0, 16, 0).contains("uint a_count_ = (uint)(_wcl_a_size")
+        launch(&rewritten, elements, 0, 16, 0).contains("uint a_count = (uint)(_wcl_a_size")
     };
     assert!(is_narrow((1 << 32) - 1));
     assert!(!is_narrow(1 << 32));
@@ -439,7 +439,7 @@ fn the_loop_budget_is_counted_unless_the_launch_cannot_spend_it() {
     ];
     let counts = |body: &str, n, budget| {
         let options = Options::new().loop_budget(Some(budget));
-        launch(&rewrite_with(helper, body, &options), 1, n, 16, 0).contains("budget_")
+        launch(&rewrite_with(helper, body, &options), 1, n, 16, 0).contains("ulong budget = ")
     };
     for (body, n, iterations) in rows {
         assert!(counts(body, n, iterations - 1), "{body}");
@@ -478,10 +478,16 @@ fn the_kernels_that_once_paid_for_safety_do_not() {
             let rewritten = compiled.rewritten.unwrap();
             let launch = Launch::new(&args, [1024, 1, 1]).local_size(Some([64, 1, 1]));
             let text = rewritten.variant_source(&rewritten.select(0, &launch).unwrap());
-            let is_access = |line: &&str| line.contains("_)[");
-            let mut accesses = text.lines().filter(is_access);
-            assert!(accesses.all(|line| line.contains("/* proven")), "{text}");
-            assert!(!text.contains("off_"), "{text}");
+            let objects = [" a[", " t[", ")a)[", ")t)[", ")v)[", ")rev)["];
+            let is_access = |line: &&str| {
+                !line.contains("local float t[")
+                    && objects.iter().any(|object| line.contains(object))
+            };
+            let accesses = Vec::from_iter(text.lines().filter(is_access));
+            let is_proven = |line: &&str| line.ends_with("/* proven */");
+            assert!(!accesses.is_empty(), "{text}");
+            assert!(accesses.iter().all(is_proven), "{text}");
+            assert!(!text.contains("int off = "), "{text}");
         }
     }
 }

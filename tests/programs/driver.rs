@@ -34,7 +34,9 @@ impl Pocl {
         } else {
             "-w"
         };
-        let program = Program::create_and_build_from_source(&self.0, source, options)?;
+        // OpenCL takes a length of 0 to mean that the text ends with a NUL.
+        let source = format!("{source}\n");
+        let program = Program::create_and_build_from_source(&self.0, &source, options)?;
         let names = program
             .kernel_names()
             .split(';')

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 
 /// The rewriter's fixed functions that touch memory: they zero a whole object, vote, or fill the
 /// status buffer.
-const TRUSTED: [&str; 10] = [
+const TRUSTED: [&str; 9] = [
     "_wcl_fill",
     "_wcl_fill_apart",
     "_wcl_fill_alone",
@@ -24,7 +24,6 @@ const TRUSTED: [&str; 10] = [
     "_wcl_vote",
     "_wcl_report",
     "_wcl_fault",
-    "_wcl_journal",
 ];
 const SECOND_RESULTS: [&str; 6] = ["fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"];
 

@@ -1,7 +1,7 @@
 //! Has each access that a guard stops say so, in a statement before it. The access is then free to
 //! take any shape that it could without reports.
 
-use crate::ir::{Access, BinaryOp, Block, Guard, ImageOp, LogicalOp, Module, Pure, Stmt, Ty, walk};
+use crate::ir::{Access, BinaryOp, Block, Guard, ImageOp, LogicalOp, Module, Pure, Stmt, Ty};
 
 pub(super) fn of_access(m: &mut Module, access: &mut Access, block: &mut Block) {
     let Some(report) = access.report.take() else {
@@ -50,21 +50,4 @@ fn unless(m: &mut Module, guards: &[Guard], fault: Stmt) -> Option<Stmt> {
     let conditions = guards.iter().map(|guard| guard.condition);
     let all = conditions.reduce(|all, next| m.logical(LogicalOp::And, all, next))?;
     Some(Stmt::when(m.not(all), vec![fault]))
-}
-
-/// Reports make a small helper look large, and NVIDIA is twice as slow where it then keeps the call.
-pub(super) fn keep_helpers_inlined(module: &mut Module) {
-    const SMALL: usize = 96;
-    module.change_bodies(|m, id, body| {
-        let mut faults = 0;
-        walk::each(body, &mut |stmt| {
-            faults += usize::from(matches!(stmt, Stmt::Fault(..)))
-        });
-        let reports = faults > 0
-            || m.functions[id]
-                .callees
-                .iter()
-                .any(|&it| m.functions[it].is_inlined);
-        m.functions[id].is_inlined = reports && walk::count(body) <= SMALL + 2 * faults;
-    });
 }

@@ -58,6 +58,8 @@ pub(crate) struct Module {
     pub null_base: u64,
     /// Emulated halves are converted by `vload_half` and `vstore_half`.
     pub loads_halves: bool,
+    /// A stray access to private memory is put in the journal by a function that is not inlined.
+    pub outlines_private_faults: bool,
     pub contraction_off: bool,
     /// The empty name, shared by all temporaries.
     pub no_name: Arc<str>,
@@ -281,8 +283,6 @@ pub(crate) struct Function {
     pub syncs: bool,
     /// Whether it can be called by only some work-items of a group, though it has a barrier.
     pub entered_apart: bool,
-    /// The driver is told to inline it.
-    pub is_inlined: bool,
 }
 
 #[derive(Clone, Debug)]

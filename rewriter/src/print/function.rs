@@ -14,11 +14,7 @@ impl Printer<'_> {
         let function = &self.module.functions[id];
         self.function = id;
         self.names.enter_function(self.module, function);
-        self.line(if function.is_inlined {
-            "__attribute__((always_inline)) "
-        } else {
-            ""
-        });
+        self.line("");
         match function.results.first() {
             Some(&result) => self.declarator(self.module.regs[result].ty),
             None => self.push("void "),

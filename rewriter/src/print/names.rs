@@ -111,6 +111,7 @@ impl Printer<'_> {
             Some(Part::Size) => "_size",
             Some(Part::Tag) => "_tag",
             Some(Part::Bytes) => "_bytes",
+            Some(Part::Index) if reg.name.ends_with("_index") => "",
             Some(Part::Index) => "_index",
         };
         self.out += self.names.get(Entity::Reg(id), false, &reg.name, suffix);

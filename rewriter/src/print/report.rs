@@ -1,7 +1,7 @@
 //! What a kernel writes to its status buffer, or to its journal. `status.rs` and `journal.rs` read it.
 
 use super::{Printer, put};
-use crate::ir::{ExprId, Report, SiteId};
+use crate::ir::{ExprId, Report, SiteId, SiteKind, Space};
 
 /// Positions in the status buffer, in 32-bit words. Each holds a site plus one, or zero.
 pub(crate) const STATUS_FAULT: usize = 0;
@@ -16,10 +16,17 @@ const FILL_IN: &str = "words[1] = tag; words[2] = offset; words[3] = size;
 
 impl Printer<'_> {
     /// A call that fills a site's entry in, or if that has been done only counts.
-    fn journal(&mut self, details: &str) -> String {
-        let name = self.support.add(JOURNAL_ENTRY.into(), |name| {
-            format!(
-                "void {name}(global uint *status, ulong launch, uint site, {DETAILS}) {{
+    fn journal(&mut self, details: &str, suffix: &str) -> String {
+        let attribute = if suffix.is_empty() {
+            ""
+        } else {
+            "__attribute__((noinline)) "
+        };
+        let name = self
+            .support
+            .add(format!("{JOURNAL_ENTRY}{suffix}"), |name| {
+                format!(
+                "{attribute}void {name}(global uint *status, ulong launch, uint site, {DETAILS}) {{
     global uint *count = status + 16 * (ulong)site;
     if (atomic_inc(count) != 0u) return;
     global ulong *words = (global ulong *)count;
@@ -27,7 +34,7 @@ impl Printer<'_> {
     {FILL_IN}
 }}"
             )
-        });
+            });
         format!("{name}(frame->status, frame->launch, site, {details})")
     }
 
@@ -35,7 +42,10 @@ impl Printer<'_> {
     pub(super) fn report_site(&mut self, word: usize, site: SiteId) {
         let claim = "atomic_cmpxchg(frame->status + word, 0u, site)";
         let body = match self.module.has_journal {
-            true => format!("if ({claim} == 0u) {}", self.journal("0, 0, 0, 0, 0, 0")),
+            true => format!(
+                "if ({claim} == 0u) {}",
+                self.journal("0, 0, 0, 0, 0, 0", "")
+            ),
             false => claim.to_owned(),
         };
         let name = self.support.add("_wcl_report".into(), |name| {
@@ -50,15 +60,25 @@ impl Printer<'_> {
 
     /// Without a journal, the first to claim the status buffer fills it in.
     pub(super) fn fault(&mut self, site: SiteId, report: Report, place: [ExprId; 2]) {
-        let body = match self.module.has_journal {
-            true => self.journal("tag, x, y, z, offset, size") + ";",
+        let (module, kind) = (self.module, self.module.sites[site].kind);
+        let is_private = matches!(
+            kind,
+            SiteKind::Memory {
+                space: Space::Private,
+                ..
+            }
+        );
+        let is_apart = module.has_journal && module.outlines_private_faults && is_private;
+        let suffix = if is_apart { "_apart" } else { "" };
+        let body = match module.has_journal {
+            true => self.journal("tag, x, y, z, offset, size", suffix) + ";",
             false => format!(
                 "if (atomic_cmpxchg(frame->status + {STATUS_FAULT}, 0u, site) != 0u) return;
     global ulong *words = (global ulong *)frame->status;
     {FILL_IN}"
             ),
         };
-        let name = self.support.add("_wcl_fault".into(), |name| {
+        let name = self.support.add(format!("_wcl_fault{suffix}"), |name| {
             format!("void {name}(_wcl_frame_t *frame, uint site, {DETAILS}) {{\n    {body}\n}}")
         });
         put!(self.out, "{name}(_wcl_frame, {}u, ", site.index() + 1);

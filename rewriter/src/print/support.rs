@@ -71,6 +71,15 @@ impl Support {
     }
 }
 
+/// `value` as a `ty`, in each lane if that is a vector.
+fn cast(ty: Ty, value: &str) -> String {
+    let scalar = ty.scalar().unwrap_or(Scalar::Int).name();
+    match ty.lanes() {
+        1 => format!("({scalar}){value}"),
+        lanes => format!("({scalar}{lanes})(({scalar}){value})"),
+    }
+}
+
 impl Printer<'_> {
     /// The name of a function whose first operand is a `from`, and whose result is a `to`.
     pub(super) fn support_function(&mut self, function: ir::Support, from: Ty, to: Ty) -> String {
@@ -96,10 +105,12 @@ impl Printer<'_> {
         let t = self.type_name(ty);
         let scalar = ty.scalar().unwrap_or(Scalar::Int);
         self.support.add(format!("_wcl_{}_{t}", if symbol == "/" { "div" } else { "rem" }), |name| {
-            let s = scalar.name();
-            let overflows = format!(" | ((a == ({t})(({s})(-{}L - 1))) & (b == ({t})(({s})-1)))", limits(scalar).1);
+            let number = |value: &str| cast(ty, value);
+            let least = number(&format!("(-{}L - 1)", limits(scalar).1));
+            let overflows = format!(" | ((a == {least}) & (b == {}))", number("-1"));
             let overflows = if scalar.is_signed() { &overflows } else { "" };
-            format!("{t} {name}({t} a, {t} b) {{ return a {symbol} (((b == ({t})(({s})0)){overflows}) ? ({t})(({s})1) : b); }}")
+            let (zero, one) = (number("0"), number("1"));
+            format!("{t} {name}({t} a, {t} b) {{ return a {symbol} (((b == {zero}){overflows}) ? {one} : b); }}")
         })
     }
 
@@ -202,13 +213,11 @@ impl Printer<'_> {
             4 => Scalar::UInt,
             _ => Scalar::ULong,
         };
-        let (t, u, s) = (
-            self.type_name(ty),
-            self.type_name(Ty::Num(lane, ty.lanes())),
-            lane.name(),
-        );
+        let unsigned = Ty::Num(lane, ty.lanes());
+        let (t, u) = (self.type_name(ty), self.type_name(unsigned));
         self.support.add(format!("_wcl_hide_{t}"), |name| {
-            format!("{t} {name}({t} x, ulong zero) {{ return as_{t}(({u})(as_{u}(x) ^ ({u})(({s})zero))); }}")
+            let zero = cast(unsigned, "zero");
+            format!("{t} {name}({t} x, ulong zero) {{ return as_{t}(({u})(as_{u}(x) ^ {zero})); }}")
         })
     }
 

@@ -42,7 +42,7 @@ fn past_eight_group_sizes_one_variant_serves_the_rest() {
     {
         assert_eq!(reverse(&rig, &kernel, Some(size)), size);
         let source = kernel.last_variant_source().unwrap();
-        assert_eq!(source.contains("group_size_.s0"), position >= 8, "{source}");
+        assert_eq!(source.contains("group_size.s0"), position >= 8, "{source}");
     }
 }
 

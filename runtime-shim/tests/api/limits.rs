@@ -267,24 +267,32 @@ fn a_group_never_overflows_the_drivers_stack() {
 
     // Left to itself, the driver would choose a group that crashes it.
     rig.run(&kernel, 4096);
-    assert_eq!(
-        rig.contents::<i32>(&out),
-        vec![999 + (1 << most.ilog2()); 4096]
-    );
+    assert_eq!(rig.contents::<i32>(&out), vec![999 + 256; 4096]);
 }
 
 #[test]
-fn a_group_is_bounded_without_a_barrier_too() {
+fn private_memory_that_crosses_no_barrier_is_there_once() {
     let rig = Rig::new();
     let out = rig.zeros(4096 * 4);
     let kernel = rig.kernel(&keeps_private(""), &[(&out).into(), (&1000).into()]);
+    rig.launch(&kernel, NdRange::new([4096]).local([4096]))
+        .unwrap();
+    assert_eq!(rig.contents::<i32>(&out), vec![999 + 4096; 4096]);
+}
+
+#[test]
+fn much_private_memory_bounds_a_group_without_a_barrier_too() {
+    let rig = Rig::new();
+    let out = rig.zeros(4096 * 4);
+    let source = keeps_private("").replace("1024", "100000");
+    let kernel = rig.kernel(&source, &[(&out).into(), (&1000).into()]);
     fails(
-        rig.launch(&kernel, NdRange::new([4096]).local([4096])),
+        rig.launch(&kernel, NdRange::new([4096]).local([64])),
         InvalidWorkGroupSize,
     );
-    rig.launch(&kernel, NdRange::new([4096]).local([256]))
+    rig.launch(&kernel, NdRange::new([4096]).local([4]))
         .unwrap();
-    assert_eq!(rig.contents::<i32>(&out), vec![999 + 256; 4096]);
+    assert_eq!(rig.contents::<i32>(&out), vec![999 + 4; 4096]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ const FILL: &str =
 /// Whether the last launch of `FILL` had no guard. On a CPU, one that has may be a variant too.
 fn ran_unguarded(kernel: &Kernel) -> bool {
     let source = kernel.last_variant_source();
-    source.is_some_and(|source| !source.contains("a_count_"))
+    source.is_some_and(|source| !source.contains("a_count"))
 }
 
 #[test]

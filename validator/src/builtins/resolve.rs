@@ -256,7 +256,7 @@ impl Function {
             MismatchKind::NoMatch | MismatchKind::Ambiguous => {}
         }
         if self.is_wide_atomic(given) {
-            return Some("WebCL has no 64-bit atomics, and in OpenCL C 1.2 they start with `atom_`: count in an `int` or a `uint`".into());
+            return Some("count in an `int` or a `uint`: only `--std CL1.2` has 64-bit atomics, and only by their `atom_` names".into());
         }
         let form = &self.forms[0];
         let specific = form.params.iter().zip(given).find_map(|(slot, argument)| {

@@ -260,6 +260,9 @@ impl Evaluator<'_> {
                 integer(text).ok_or(fault("a condition takes only 64-bit integers"))
             }
             TokenKind::Char => character(text).ok_or(fault("this is not a single character")),
+            TokenKind::Ident if text == "sizeof" => Err(fault(
+                "a condition cannot use `sizeof`, since the preprocessor knows no types",
+            )),
             TokenKind::Ident if self.tokens[0].kind == TokenKind::LParen => Err(fault(
                 "this is not a macro with parameters, and a condition cannot call anything else",
             )),

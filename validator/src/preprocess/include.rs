@@ -19,6 +19,8 @@ use crate::{Resolver, Source, normalize_path};
 /// What a look for a file counts as having read, so that empty and absent ones are bounded too.
 const BYTES_PER_SEARCH: usize = 16;
 
+const C_HEADERS: [&str; 5] = ["math.h", "stdio.h", "stdlib.h", "stdint.h", "string.h"];
+
 /// Folders that the diagnostic for a missing file names.
 const SHOWN_FOLDERS: usize = 6;
 
@@ -343,7 +345,12 @@ impl<'a> Preprocessor<'a> {
         searched.dedup();
         let report = self
             .damage(Code::IncludeNotFound, site.unwrap_or_default(), message)
-            .help("name its folder with `-I`, or under `include-paths` in `webcl.toml`");
+            .help(match C_HEADERS.iter().any(|it| name == Path::new(it)) {
+                true => {
+                    "delete the line: OpenCL C has no C library, and its built-ins need no header"
+                }
+                false => "name its folder with `-I`, or under `include-paths` in `webcl.toml`",
+            });
         if !searched.is_empty() && name.is_relative() {
             report.note(format!("it is not in {}", searched.join(" or ")));
         }

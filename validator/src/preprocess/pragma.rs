@@ -218,6 +218,7 @@ impl Preprocessor<'_> {
                 "not enabled",
                 format!("pass `--enable {known}`, or test `#ifdef {name}`"),
             ),
+            None if name == "all" => ("too broad", "enable each extension by its name".to_owned()),
             None => (
                 "not supported",
                 "put the pragma, and the code that needs it, under `#ifdef`".to_owned(),

@@ -24,7 +24,9 @@ pub(super) fn run(module: &mut Module, driver: Driver) {
         (Workaround::AvoidNull, hidden::null),
         (Workaround::TuneForGpu, hidden::pointer_starts),
         (Workaround::TuneForGpu, stacks::run),
-        (Workaround::TuneForGpu, super::faults::keep_helpers_inlined),
+        (Workaround::TuneForGpu, |it| {
+            it.outlines_private_faults = true
+        }),
         (Workaround::TuneForGpu, |it| it.loads_halves = true),
         (Workaround::StraightenBarriers, barriers::enclose_loops),
         (Workaround::DivergeLoops, divergence::run),
