@@ -83,13 +83,13 @@ pub fn validate(source: &Source, options: &Options) -> Validation {
 }
 
 /// Checks a program that is compiled in parts and linked, as by `clLinkProgram`. There must be at least
-/// one. Each has its own macros and files; the first chooses all other options.
+/// one. Each has its own macros, files and precision of constants; the first chooses all other options.
 #[doc(hidden)]
 pub fn validate_parts(parts: &[(&Source, &Options)]) -> Validation {
     let (source, options) = parts[0];
     let mut sink = Sink::new(source.clone(), options);
     let tree = preprocess::preprocess_parts(parts, &mut sink)
-        .map(|text| parse::parse(&text.tokens, &text.names, options, &mut sink));
+        .map(|text| parse::parse(&text.tokens, &text.names, parts, &mut sink));
     let tree = tree.filter(|_| !sink.has_errors());
     let (diagnostics, sources) = sink.finish();
     // A warning may have been made an error.

@@ -1,29 +1,41 @@
 //! Linking: a program whose parts were compiled apart is read as one, a part after the other.
 //!
 //! Each part starts with an empty program scope. Functions and `constant` variables are shared by name,
-//! unless they are `static` or `inline`. A struct that a later part defines again must be the same.
+//! unless they are `static` or only `inline`. A struct that a later part defines again must be the same,
+//! and those without a tag are one type if their members are the same.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checker, Name};
-use crate::hir::{FunctionId, RecordId, Span, VarId};
+use crate::hir::{FunctionId, Record, RecordId, Span, VarId};
 use crate::token::Symbol;
+use crate::{Options, Source};
 
 #[derive(Default)]
 pub(super) struct Parts {
+    /// For each part that is still to come, last first: whether its constants are single-precision.
+    to_come: Vec<bool>,
     /// The part in hand is not the first.
     is_later: bool,
+    untagged: FxHashMap<Record, RecordId>,
     /// How many records the earlier parts have.
     records: usize,
     /// The names that are this part's own, each with what it means to the others.
-    own: Vec<(Symbol, Option<FunctionId>, Option<VarId>)>,
+    own: FxHashMap<Symbol, (Option<FunctionId>, Option<VarId>)>,
+    /// Those of them that are `inline` and not `static`, and have meant nothing before.
+    inline: FxHashSet<Symbol>,
     /// For a tagged record that is being defined again: the first one, and both places.
     repeats: FxHashMap<RecordId, (RecordId, Name, Span)>,
 }
 
 impl Checker<'_> {
+    pub fn expect_parts(&mut self, later: &[(&Source, &Options)]) {
+        let flags = later.iter().rev().map(|it| it.1.single_precision_constants);
+        self.parts.to_come = flags.collect();
+    }
+
     pub fn next_part(&mut self) {
-        for (name, function, variable) in self.parts.own.drain(..) {
+        for (name, (function, variable)) in self.parts.own.drain() {
             self.functions_by_name.remove(&name);
             self.program_variables.remove(&name);
             self.functions_by_name.extend(function.map(|it| (name, it)));
@@ -32,11 +44,13 @@ impl Checker<'_> {
         self.scopes.keep_only_records();
         self.parts.records = self.records.len();
         self.parts.is_later = true;
+        self.parts.inline.clear();
+        self.single_precision_constants = self.parts.to_come.pop().unwrap_or_default();
     }
 
     /// Before a name is declared `static` or `inline`.
-    pub fn keep_to_part(&mut self, Name { symbol, .. }: Name) {
-        if self.scopes.depth() > 0 || self.scopes.lookup(symbol).is_some() {
+    pub fn keep_to_part(&mut self, Name { symbol, .. }: Name, is_static: bool) {
+        if !self.is_linked() || self.scopes.depth() > 0 || self.scopes.lookup(symbol).is_some() {
             return;
         }
         // In the first part, such a meaning is from a declaration in a block.
@@ -45,7 +59,21 @@ impl Checker<'_> {
             function = self.functions_by_name.remove(&symbol);
             variable = self.program_variables.remove(&symbol);
         }
-        self.parts.own.push((symbol, function, variable));
+        self.parts.own.insert(symbol, (function, variable));
+        if !is_static && function.is_none() {
+            self.parts.inline.insert(symbol);
+        }
+    }
+
+    /// Before a name is declared in any other way, which makes an `inline` definition an external one.
+    pub fn share_with_parts(&mut self, Name { symbol, .. }: Name) {
+        if self.is_linked() && self.scopes.depth() == 0 && self.parts.inline.remove(&symbol) {
+            self.parts.own.remove(&symbol);
+        }
+    }
+
+    fn is_linked(&self) -> bool {
+        self.parts.is_later || !self.parts.to_come.is_empty()
     }
 
     pub(super) fn is_from_earlier_part(&self, record: RecordId) -> bool {
@@ -71,11 +99,16 @@ impl Checker<'_> {
             }
             return first;
         }
-        let is_plain =
-            |id: RecordId| records[id].name.is_none() && !self.records[id.index()].is_wrapper;
-        let mut earlier = (0..self.parts.records).map(RecordId::new);
-        let same =
-            earlier.find(|&it| is_plain(record) && is_plain(it) && records[it] == records[record]);
-        same.unwrap_or(record)
+        if !self.is_linked()
+            || records[record].name.is_some()
+            || self.records[record.index()].is_wrapper
+        {
+            return record;
+        }
+        *self
+            .parts
+            .untagged
+            .entry(records[record].clone())
+            .or_insert(record)
     }
 }

@@ -220,7 +220,7 @@ impl Checker<'_> {
         match (member.name, self.kind(member.ty.ty)) {
             (Some(name), _) => self.add_member_name(record, field, name),
             (None, Type::Record(inner)) if !self.records[record.index()].is_wrapper => {
-                let names = std::mem::take(&mut self.records[inner.index()].names);
+                let names = self.records[inner.index()].names.clone();
                 self.charge(names.len(), member.span);
                 if self.has_given_up() {
                     return;

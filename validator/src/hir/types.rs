@@ -158,13 +158,13 @@ pub enum Type {
     Error,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
     pub size: u64,
     pub align: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Record {
     pub name: Option<SmolStr>,
     pub is_union: bool,
@@ -173,7 +173,7 @@ pub struct Record {
     pub layout: Option<Layout>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     /// `None` for an anonymous struct or union.
     pub name: Option<SmolStr>,

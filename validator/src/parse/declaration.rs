@@ -53,10 +53,11 @@ impl Parser<'_> {
         loop {
             let mut declarator = self.declarator(&specifiers, Naming::Required)?;
             let name = declarator.name.ok_or(super::Stop)?;
-            if specifiers.storage == Some(sym::STATIC)
-                || specifiers.is_inline && !specifiers.is_kernel
-            {
-                self.check.keep_to_part(name);
+            let is_static = specifiers.storage == Some(sym::STATIC);
+            let is_external = specifiers.is_kernel || specifiers.storage == Some(sym::EXTERN);
+            match is_static || specifiers.is_inline && !is_external {
+                true => self.check.keep_to_part(name, is_static),
+                false => self.check.share_with_parts(name),
             }
             match declarator.parameters.take() {
                 Some(_) if specifiers.is_typedef => {

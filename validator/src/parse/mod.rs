@@ -22,13 +22,13 @@ use crate::check::{Checker, Name};
 use crate::diagnostic::{Sink, quote};
 use crate::hir::{ExprId, Span, StmtId, Tree, Unroll};
 use crate::token::{Interner, Symbol, Token, TokenKind, sym};
-use crate::{Code, Options};
+use crate::{Code, Options, Source};
 
 /// Parses and checks tokens that end in `Eof`. The tree is valid only if no error was reported.
 pub(crate) fn parse(
     tokens: &[Token],
     names: &Interner,
-    options: &Options,
+    parts: &[(&Source, &Options)],
     sink: &mut Sink,
 ) -> Tree {
     let mut parser = Parser {
@@ -44,8 +44,9 @@ pub(crate) fn parse(
         statements: Vec::new(),
         operators: Vec::new(),
         derivations: Vec::new(),
-        check: Checker::new(names, options, sink, tokens.len()),
+        check: Checker::new(names, parts[0].1, sink, tokens.len()),
     };
+    parser.check.expect_parts(&parts[1..]);
     parser.take_pragmas();
     parser.program();
     parser.check.finish()

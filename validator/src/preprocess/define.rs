@@ -106,6 +106,8 @@ pub(super) struct Macros {
     meanings: Vec<Meaning>,
     /// Every definition so far: a macro may be undefined while its arguments are being read.
     pub all: Vec<Macro>,
+    /// What `#pragma push_macro` has kept.
+    pushed: FxHashMap<Symbol, Vec<Meaning>>,
 }
 
 impl Macros {
@@ -122,6 +124,18 @@ impl Macros {
         Self {
             meanings,
             all: Vec::new(),
+            pushed: FxHashMap::default(),
+        }
+    }
+
+    pub fn push(&mut self, name: Symbol) {
+        let meaning = self.meaning(name);
+        self.pushed.entry(name).or_default().push(meaning);
+    }
+
+    pub fn pop(&mut self, name: Symbol) {
+        if let Some(meaning) = self.pushed.get_mut(&name).and_then(Vec::pop) {
+            self.set(name, meaning);
         }
     }
 

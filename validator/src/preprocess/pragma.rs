@@ -37,6 +37,14 @@ impl Preprocessor<'_> {
             ["unroll", ..] => self.unroll(span, &line[1..])?,
             ["nounroll", ..] => self.emit(TokenKind::PragmaUnroll, Symbol::from_index(1), span),
             ["pack", ..] => self.pack(span, &line[1..])?,
+            [verb @ ("push_macro" | "pop_macro"), "(", name, ")", ""] if name.starts_with('"') => {
+                let (pushes, name) = (verb == "push_macro", name.trim_matches('"').to_owned());
+                let name = self.names.intern(&name);
+                match pushes {
+                    true => self.macros.push(name),
+                    false => self.macros.pop(name),
+                }
+            }
             ["once", ..] => self.include_once(),
             // These speak to one compiler or editor, and change no result.
             [

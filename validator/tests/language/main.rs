@@ -6,6 +6,7 @@ mod includes;
 mod layout;
 mod limits;
 mod mistakes;
+mod parts;
 mod profiles;
 mod recovery;
 mod refused;

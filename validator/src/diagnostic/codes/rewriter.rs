@@ -5,7 +5,8 @@ codes! {
     ///
     /// OpenCL leaves that undefined, and drivers hang or write out of bounds. The rewritten kernel
     /// takes every work-item to the barrier, with those that would have skipped it switched off. That
-    /// costs time, and the original remains wrong on other OpenCL hosts.
+    /// costs time, and the original remains wrong on other OpenCL hosts. `webcl-run` reports it when
+    /// it happens.
     Warning DivergentBarrier "divergent-barrier" {
         wrong: "
 kernel void k(global int *data, local int *shared, uint n) {
@@ -26,8 +27,8 @@ kernel void k(global int *data, local int *shared, uint n) {
 
     /// During a launch, an access fell outside the object that its pointer came from.
     ///
-    /// The read gave zero, or the write was dropped. This is reported only for programs rewritten with
-    /// `--report-faults`. Compare the index with the size of the buffer or array.
+    /// The read gave zero, or the write was dropped. This is reported only under `webcl-run`, and for
+    /// programs rewritten with `--report-faults`. Compare the index with the size of the buffer or array.
     Warning StrayAccess "stray-access" {}
 
     /// During a launch, a work-item ran more loop iterations than its budget.
