@@ -6,7 +6,7 @@
 //! - *guarded*: directly under a test of the very index that it uses, against a right count of the
 //!   object that its base points to;
 //! - *inside*: at a constant place within a declared object, by the audit's own arithmetic;
-//! - *recorded*: marked `/* proven */`;
+//! - *recorded*: marked `/* proven */` or `/* partly proven */`;
 //! - in a *row*, which has a variable for each work-item: at the number of one, in a group that fits;
 //! - the rewriter's own bookkeeping, which no value of the author's can move.
 //!

@@ -80,7 +80,7 @@ impl<'a> Auditor<'a> {
     }
 
     fn is_recorded(&self, span: Span) -> bool {
-        self.line(span).1.contains("/* proven */")
+        self.line(span).1.ends_with(" proven */")
     }
 
     fn conjuncts(&self) -> Vec<&'a Expr> {

@@ -56,7 +56,11 @@ impl Printer<'_> {
             self.push(" : ");
             self.zero(self.module.regs[result].ty);
         }
-        self.push(if is_proven { "; /* proven */" } else { ";" });
+        self.push(match (is_proven, guards.is_empty()) {
+            (true, true) => "; /* proven */",
+            (true, false) => "; /* partly proven */",
+            (false, _) => ";",
+        });
     }
 
     fn operation(&mut self, access: &Access) {

@@ -3,6 +3,8 @@
 //! They use no subnormal `float`s, which a device may flush. `#` stands for the number of lanes, so
 //! that one text serves scalars and vectors.
 
+use std::borrow::Cow;
+
 use super::Printer;
 use super::types::lane_suffix;
 use crate::ir::{HalfStep, Rounding, Scalar, Ty, rounding_suffix};
@@ -95,8 +97,9 @@ impl Printer<'_> {
     /// without its extension.
     pub(super) fn load_half(&mut self, to: Ty) -> String {
         let (t, n) = (self.type_name(to), lane_suffix(to.lanes()));
+        let bits = self.half_bits(to.lanes());
         self.support.add(format!("_wcl_load_half{n}"), |name| {
-            format!("{t} {name}(ushort{n} x) {{ ushort{n} h[1] = {{x}}; return vload_half{n}(0, (half *)h); }}")
+            format!("{t} {name}(ushort{n} x) {{ {bits} h[1] = {{x}}; return vload_half{n}(0, (half *)h); }}")
         })
     }
 
@@ -106,9 +109,16 @@ impl Printer<'_> {
             lane_suffix(from.lanes()),
             rounding_suffix(rounding),
         );
+        let bits = self.half_bits(from.lanes());
         self.support.add(format!("_wcl_store_half_{f}{mode}"), |name| {
-            format!("ushort{n} {name}({f} x) {{ ushort{n} h[1] = {{(ushort{n})(0)}}; vstore_half{n}{mode}(x, 0, (half *)h); return ((ushort{n} *)h)[0]; }}")
+            format!("ushort{n} {name}({f} x) {{ {bits} h[1] = {{(ushort{n})(0)}}; vstore_half{n}{mode}(x, 0, (half *)h); return (({bits} *)h)[0]; }}")
         })
+    }
+
+    /// The type of a variable that the driver's library reaches as `half`s.
+    fn half_bits(&mut self, lanes: u8) -> Cow<'static, str> {
+        let ty = Ty::Num(Scalar::UShort, lanes);
+        self.view(ty, ty.align(), true).0
     }
 
     pub(super) fn half_step(&mut self, step: HalfStep, lanes: u8) -> String {

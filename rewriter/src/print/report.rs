@@ -38,15 +38,15 @@ impl Printer<'_> {
         format!("{name}(frame->status, frame->launch, site, {details})")
     }
 
-    /// Records a site in a word of the status buffer, unless another has been.
+    /// Records a site in a word of the status buffer, unless another has been. In a journal, that word
+    /// holds the last launch that has.
     pub(super) fn report_site(&mut self, word: usize, site: SiteId) {
-        let claim = "atomic_cmpxchg(frame->status + word, 0u, site)";
         let body = match self.module.has_journal {
             true => format!(
-                "if ({claim} == 0u) {}",
+                "if (atomic_xchg(frame->status + word, (uint)frame->launch) != (uint)frame->launch) {}",
                 self.journal("0, 0, 0, 0, 0, 0", "")
             ),
-            false => claim.to_owned(),
+            false => "atomic_cmpxchg(frame->status + word, 0u, site)".to_owned(),
         };
         let name = self.support.add("_wcl_report".into(), |name| {
             format!("void {name}(_wcl_frame_t *frame, uint word, uint site) {{ {body}; }}")

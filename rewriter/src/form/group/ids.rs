@@ -173,6 +173,21 @@ impl Ids {
         self.axes.iter().filter_map(|axis| axis.counter)
     }
 
+    /// Takes the place of the group out of `body`, in the dimensions in which nothing asks for it.
+    pub fn drop_unread(&self, m: &Module, body: &mut Block) {
+        let register = |axis: &Axis| match m.exprs[axis.first].kind {
+            ExprKind::Reg(reg) => Some(reg),
+            _ => None,
+        };
+        let mut unread: Vec<RegId> = self.axes.iter().filter_map(register).collect();
+        m.each_node_in(body, &mut |kind| {
+            if let ExprKind::Reg(read) = kind {
+                unread.retain(|reg| reg != read);
+            }
+        });
+        body.retain(|stmt| !matches!(stmt, Stmt::Assign(reg, _) if unread.contains(reg)));
+    }
+
     /// Loops over the whole group, outermost first.
     pub fn whole_group(&self, m: &mut Module) -> Vec<Counter> {
         let zero = m.int(Ty::INT, 0);

@@ -123,6 +123,7 @@ fn kernel(
         (None, None) => 0,
     };
     prologue.append(&mut body);
+    ids.drop_unread(m, &mut prologue);
     m.functions[kernel.function].body = prologue;
     m.kernels[position].group = Some(GroupLoops {
         rows,
