@@ -107,6 +107,7 @@ impl Report {
         .map(|it| it.load(Relaxed));
         let mut text = match self.faults.len() as u64 {
             0 if checked == 0 => "webcl-run: no launch was checked\n".to_owned(),
+            0 if unread > 0 => format!("webcl-run: {} checked\n", launches(checked)),
             0 => format!("webcl-run: {} checked, nothing found\n", launches(checked)),
             places => format!(
                 "webcl-run: {} checked, faults at {}\n",

@@ -145,18 +145,35 @@ impl Object {
         checked("clEnqueueNDRangeKernel", status)
     }
 
-    /// The start of a buffer.
-    pub fn read(self, buffer: Self, length: usize) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; length];
+    /// Starts to read the start of a buffer.
+    pub fn start_read(self, buffer: Self, length: usize) -> Result<Read> {
+        let (mut bytes, mut event) = (vec![0; length], null_mut());
         let place = bytes.as_mut_ptr().cast();
-        // SAFETY: the read blocks, and has room.
-        let status = unsafe {
-            call!(
+        // SAFETY: there is room, which `Read` keeps until the command has ended.
+        unsafe {
+            let status = call!(
                 self,
-                clEnqueueReadBuffer(buffer.0, CL_TRUE, 0, length, place, 0, null(), null_mut())
-            )
-        };
-        checked("clEnqueueReadBuffer", status).map(|()| bytes)
+                clEnqueueReadBuffer(
+                    buffer.0,
+                    CL_FALSE,
+                    0,
+                    length,
+                    place,
+                    0,
+                    null(),
+                    &raw mut event
+                )
+            );
+            checked("clEnqueueReadBuffer", status)?;
+            call!(self, clFlush());
+            let event = Owned::event(event, false);
+            Ok(Read { bytes, event })
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        // SAFETY: only a handle is passed.
+        checked("clFinish", unsafe { call!(self, clFinish()) })
     }
 
     /// Whether an event's command is over, well or badly.
@@ -176,5 +193,32 @@ impl Owned {
             unsafe { call!(event, clRetainEvent()) };
         }
         Self(event, event.table().clReleaseEvent)
+    }
+}
+
+/// A read that may be under way.
+pub struct Read {
+    bytes: Vec<u8>,
+    event: Owned,
+}
+
+impl Read {
+    /// What was read, once it has been.
+    pub fn bytes(&self) -> Result<Option<&[u8]>> {
+        match self
+            .event
+            .number(Of::Event, CL_EVENT_COMMAND_EXECUTION_STATUS) as cl_int
+        {
+            CL_COMPLETE => Ok(Some(&self.bytes)),
+            status => checked("clEnqueueReadBuffer", status.min(CL_SUCCESS)).map(|()| None),
+        }
+    }
+}
+
+impl Drop for Read {
+    fn drop(&mut self) {
+        if !self.event.has_ended() {
+            std::mem::take(&mut self.bytes).leak();
+        }
     }
 }

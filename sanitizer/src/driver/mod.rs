@@ -11,6 +11,8 @@ use opencl_sys::{CL_SUCCESS, cl_int};
 use webcl_shim::Result;
 use webcl_shim::plan::driver_error;
 
+pub use self::calls::Read;
+
 /// Calls a driver's own function, with the object as its first argument.
 macro_rules! call {
     ($object:expr, $function:ident($($argument:expr),* $(,)?)) => {{

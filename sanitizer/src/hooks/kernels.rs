@@ -146,3 +146,12 @@ pub unsafe extern "C" fn set_exec_info(
         status
     }
 }
+
+pub unsafe extern "C" fn release_sampler(sampler: cl_sampler) -> cl_int {
+    // SAFETY: the call is passed on.
+    unsafe {
+        let sampler = Object::new(sampler);
+        kernel::release_sampler(sampler);
+        call!(sampler, clReleaseSampler())
+    }
+}

@@ -34,6 +34,10 @@ waits! {
         offset: usize, size: usize, to: *mut c_void,
         count: cl_uint, waits: *const cl_event, event: *mut cl_event
     ) -> cl_int;
+    write_buffer = clEnqueueWriteBuffer(
+        offset: usize, size: usize, from: *const c_void,
+        count: cl_uint, waits: *const cl_event, event: *mut cl_event
+    ) -> cl_int;
     read_rectangle = clEnqueueReadBufferRect(
         origin: Sizes, host_origin: Sizes, region: Sizes,
         row: usize, slice: usize, host_row: usize, host_slice: usize, to: *mut c_void,
@@ -58,6 +62,32 @@ pub unsafe extern "C" fn finish(queue: cl_command_queue) -> cl_int {
     let status = unsafe { call!(Object::new(queue), clFinish()) };
     journal::collect();
     status
+}
+
+/// The application may have learnt in a callback that its launches have ended.
+pub unsafe extern "C" fn release_queue(queue: cl_command_queue) -> cl_int {
+    journal::collect();
+    // SAFETY: the call is passed on.
+    unsafe { call!(Object::new(queue), clReleaseCommandQueue()) }
+}
+
+pub unsafe extern "C" fn event_info(
+    event: cl_event,
+    name: cl_uint,
+    room: usize,
+    value: *mut c_void,
+    length: *mut usize,
+) -> cl_int {
+    // SAFETY: the call is passed on, and has stored a state if it was asked to and succeeds.
+    unsafe {
+        let status = count_of_event(event, name, room, value, length);
+        let is_poll = name == CL_EVENT_COMMAND_EXECUTION_STATUS && !value.is_null();
+        if is_poll && status == CL_SUCCESS && value.cast::<cl_int>().read_unaligned() <= CL_COMPLETE
+        {
+            journal::collect();
+        }
+        status
+    }
 }
 
 pub unsafe extern "C" fn wait_for_events(count: cl_uint, events: *const cl_event) -> cl_int {
@@ -96,7 +126,7 @@ macro_rules! counts {
 
 counts! {
     context_info = clGetContextInfo, CL_CONTEXT_REFERENCE_COUNT, journal::references_to_context;
-    event_info = clGetEventInfo, CL_EVENT_REFERENCE_COUNT, journal::references_to_event;
+    count_of_event = clGetEventInfo, CL_EVENT_REFERENCE_COUNT, journal::references_to_event;
     // Our events may refer to it, until their journals are read.
     queue_info = clGetCommandQueueInfo, CL_QUEUE_REFERENCE_COUNT, |_| {
         journal::collect();

@@ -1,13 +1,40 @@
 //! An argument that the driver has accepted, and what the checks need to know of it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use opencl_sys::*;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use webcl_rewriter::{AddressSpace, Arg as Fact, ArgInfo as Parameter, ArgKind};
 use webcl_shim::plan::{Bound, fact_of_bytes};
 
 use crate::driver::{Object, Of, Owned};
+use crate::lock;
+
+/// For a sampler of the application's, ours and what it was made of. A launch need not keep its samplers
+/// alive, so ours last as long as the application's.
+type StandIn = ((Object, u32, u32), Arc<Owned>);
+static STAND_INS: LazyLock<Mutex<FxHashMap<Object, StandIn>>> = LazyLock::new(Mutex::default);
+
+fn stand_in(
+    sampler: Object,
+    wanted @ (context, normalized, filter): (Object, u32, u32),
+) -> Option<Arc<Owned>> {
+    let known = lock(&STAND_INS).get(&sampler).cloned();
+    if let Some((_, ours)) = known.filter(|it| it.0 == wanted) {
+        return Some(ours);
+    }
+    let ours = Arc::new(context.create_clamping_sampler(normalized, filter).ok()?);
+    let _stale = lock(&STAND_INS).insert(sampler, (wanted, Arc::clone(&ours)));
+    Some(ours)
+}
+
+/// Before the application releases a sampler.
+pub fn release_sampler(sampler: Object) {
+    if sampler.number(Of::Sampler, CL_SAMPLER_REFERENCE_COUNT) == 1 {
+        let _ours = lock(&STAND_INS).remove(&sampler);
+    }
+}
 
 /// What `clSetKernelArg` was given.
 pub struct Given<'a> {
@@ -78,11 +105,8 @@ impl Argument {
                 ]
                 .map(|name| sampler.number(Of::Sampler, name) as u32);
                 let clamping = (addressing == CL_ADDRESS_NONE)
-                    .then(|| context.create_clamping_sampler(normalized, filter));
-                let value = match clamping {
-                    Some(Ok(ours)) => Value::Sampler(Arc::new(ours)),
-                    _ => Value::Object(object, 0),
-                };
+                    .then(|| stand_in(sampler, (context, normalized, filter)));
+                let value = (clamping.flatten()).map_or(Value::Object(object, 0), Value::Sampler);
                 let (normalized, linear) = (normalized != CL_FALSE, filter == CL_FILTER_LINEAR);
                 (value, Bound::Sampler { normalized, linear }, Fact::Other)
             }

@@ -11,8 +11,8 @@ use webcl_rewriter::Arg as Fact;
 use webcl_shim::plan::{Grid, Objects, Plans, Question, Target, check_objects};
 use webcl_shim::{NdRange, Result};
 
-pub use self::args::Given;
 use self::args::{Argument, Value};
+pub use self::args::{Given, release_sampler};
 use self::instance::Instance;
 use crate::channel::{Cause, Notice};
 use crate::driver::{Object, Of, Owned};

@@ -84,5 +84,7 @@ kernel void spell_macros(global char *answer) {{
     );
     kernel.set_object(0, Some(*buffer))?;
     queue.run_once(*kernel)?;
-    Ok(String::from_utf8_lossy(&queue.read(*buffer, ANSWER_BYTES)?).into_owned())
+    let answer = queue.start_read(*buffer, ANSWER_BYTES)?;
+    queue.finish()?;
+    Ok(String::from_utf8_lossy(answer.bytes()?.unwrap_or_default()).into_owned())
 }

@@ -56,8 +56,8 @@ fn a_spent_budget_ends_a_loop_and_is_a_fault() {
     ]);
     assert_eq!((ran.status, &*ran.stdout), (9, "spin: 1 1002 3 4\n"));
     assert_eq!(
-        ran.faults(&["code", "line", "kernel", "launch"]),
-        json!([["loop-budget", 28, "spin", 1]])
+        ran.faults(&["code", "line", "kernel", "launch", "count"]),
+        json!([["loop-budget", 28, "spin", 1, 2]])
     );
 }
 
@@ -65,6 +65,22 @@ fn a_spent_budget_ends_a_loop_and_is_a_fault() {
 fn a_launch_that_nobody_waits_for_is_read_at_exit() {
     let ran = run(&[&program("faults"), "exit"]);
     assert_eq!((ran.status, ran.faults(&["line"])), (7, json!([[2], [7]])));
+}
+
+#[test]
+fn reports_come_though_the_queue_is_never_empty_or_never_waited_for() {
+    let ran = run(&[&program("faults"), "pipeline"]);
+    assert_eq!(ran.faults(&["line", "count"]), json!([[2, 3], [7, 3]]));
+    assert_eq!(ran.log["launches"]["unread"], 1);
+    let ran = run(&[&program("faults"), "poll"]);
+    assert_eq!(ran.faults(&["line", "count"]), json!([[2, 1], [7, 1]]));
+}
+
+#[test]
+fn a_contexts_destructor_may_wait_for_another_queue() {
+    let ran = run(&[&program("faults"), "destructor"]);
+    assert_eq!((ran.status, &*ran.stdout), (7, "destroyed\n"));
+    assert_eq!(ran.faults(&["line"]), json!([[2], [7]]));
 }
 
 #[test]
@@ -138,6 +154,33 @@ fn the_wheel_of_pyopencl_is_protected_each_time() {
         assert_eq!(
             ran.faults(&["kernel", "line", "message"]),
             json!([["steps", 3, message]])
+        );
+    }
+}
+
+#[test]
+fn the_manual_leads_from_its_example_to_the_fix() {
+    let (page, folder) = (
+        include_str!("../../../docs/webcl-run.md"),
+        tempfile::tempdir().unwrap(),
+    );
+    let kernel = include_str!("../../examples/smooth.cl");
+    assert!(page.contains(kernel));
+    let (smooth, folder) = (
+        program("../../../examples/smooth"),
+        crate::text(folder.path()),
+    );
+    for (kernel, results) in [
+        (kernel, "3 5 7 4\n"),
+        (&kernel.replace("i + 1", "min(i + 1, n - 1)"), "3 5 7 8\n"),
+    ] {
+        std::fs::write(format!("{folder}/smooth.cl"), kernel).unwrap();
+        let ran = crate::run_through(&["env", "-C", folder], &[&smooth]);
+        assert_eq!(ran.stdout, results);
+        assert!(
+            page.contains(&format!("```text\n{}```", ran.stderr)),
+            "{}",
+            ran.stderr
         );
     }
 }

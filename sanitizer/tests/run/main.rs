@@ -20,7 +20,8 @@ const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts");
 fn program(name: &'static str) -> String {
     static BUILT: Mutex<BTreeMap<&str, String>> = Mutex::new(BTreeMap::new());
     let compile = || {
-        let path = format!("{}/run-{name}", env!("CARGO_TARGET_TMPDIR"));
+        let stem = name.rsplit('/').next().unwrap();
+        let path = format!("{}/run-{stem}", env!("CARGO_TARGET_TMPDIR"));
         let source = format!("{name}.c");
         let built = plainly(&[
             "cc", "-Wall", "-Wextra", "-Werror", "-o", &path, &source, "-lOpenCL", "-pthread",

@@ -26,3 +26,12 @@ fn macros_includes_linking_rebuilding_and_binaries() {
         "webcl-run: 5 launches checked, nothing found\n",
     );
 }
+
+#[test]
+fn samplers_that_are_replaced_outlast_their_launches() {
+    compare(
+        "samplers",
+        "samplers: 20 20 10 10",
+        "webcl-run: 4 launches checked, nothing found\n",
+    );
+}
