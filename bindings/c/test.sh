@@ -49,12 +49,13 @@ for example in host fast_host; do
     "$work/c++"
 done
 
-echo "== what the last release declared is there, and its examples run with its headers"
+echo "== every released symbol is there, and the first release's examples run with its headers"
 released=$here/../../tests/release/record/c
-if grep -ohE 'CLV_CALL clv\w+' "$released"/include/clv/*.h | cut -d' ' -f2 |
-    grep -vxFf <(nm --dynamic --defined-only --format=just-symbols "$work/lib/libclv.so"); then
+nm --dynamic --defined-only --format=just-symbols "$work/lib/libclv.so" | sort >"$work/symbols"
+if grep -vxFf "$work/symbols" "$released/symbols.txt"; then
     exit 1
 fi
+[ -z "${RECORD_RELEASE:-}" ] || cp "$work/symbols" "$released/symbols.txt"
 for example in "$released"/examples/*.c; do
     "${CC:-cc}" -std=c99 -I "$released/include" "$example" "${shared[@]}" -lOpenCL -o "$work/c"
     "$work/c"

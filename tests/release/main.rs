@@ -1,9 +1,9 @@
-//! What the last release offered is still there. `record/` lists it; CONTRIBUTING.md says how to renew that.
+//! What releases have offered is still there. `record/` lists it; CONTRIBUTING.md says how to renew that.
 //!
 //! The C library and the JavaScript package are held to the same record by their own tests.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
@@ -12,32 +12,23 @@ use serde_json::Value;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release/record");
 
-/// The built checkout of a release, if the record is to be made of it.
-fn release() -> Option<PathBuf> {
-    env::var_os("RECORD_RELEASE").map(PathBuf::from)
-}
-
+/// With `RECORD_RELEASE`, what is new is added to the record.
 fn still_has(file: &str, lines: impl IntoIterator<Item = String>) {
     let (path, lines) = (Path::new(RECORD).join(file), BTreeSet::from_iter(lines));
-    if release().is_some() {
-        fs::write(
-            &path,
-            lines.iter().map(|it| format!("{it}\n")).collect::<String>(),
-        )
-        .unwrap();
-    }
-    let record = fs::read_to_string(path).unwrap();
+    let record = fs::read_to_string(&path).unwrap();
     let gone: Vec<_> = record.lines().filter(|it| !lines.contains(*it)).collect();
     assert!(
         !record.is_empty() && gone.is_empty(),
         "released, and now gone or changed:\n{}",
         gone.join("\n")
     );
+    if env::var_os("RECORD_RELEASE").is_some() {
+        fs::write(path, Vec::from_iter(lines).join("\n") + "\n").unwrap();
+    }
 }
 
 fn validate(arguments: &str) -> String {
-    let released = release().map(|it| it.join("target/release/webcl-validate"));
-    let mut command = Command::new(released.unwrap_or(env!("CARGO_BIN_EXE_webcl-validate").into()));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_webcl-validate"));
     let output = command
         .args(arguments.split(' '))
         .current_dir(RECORD)
@@ -64,13 +55,7 @@ fn the_rust_crates() {
         rustdoc
             .args(["--", "-Zunstable-options", "--output-format=json"])
             .env("RUSTC_BOOTSTRAP", "1");
-        assert!(
-            rustdoc
-                .current_dir(release().unwrap_or(ROOT.into()))
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(rustdoc.current_dir(ROOT).status().unwrap().success());
         let json = target.join(format!("doc/{}.json", name.replace('-', "_")));
         let api = public_api::Builder::from_rustdoc_json(json)
             .omit_blanket_impls(true)

@@ -1,4 +1,4 @@
-// What the last release exported is still there. CONTRIBUTING.md says how to renew the record.
+// What releases have exported is still there. CONTRIBUTING.md says how to renew the record.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -8,8 +8,7 @@ import { test } from "node:test";
 import ts from "typescript";
 
 const RECORD = join(import.meta.dirname, "../../../tests/release/record/javascript.txt");
-const release = process.env.RECORD_RELEASE;
-const folder = release ? join(release, "bindings/node") : join(import.meta.dirname, "..");
+const folder = join(import.meta.dirname, "..");
 
 /** Each entry point, each export, and the public members of those. */
 function surface() {
@@ -36,9 +35,9 @@ function surface() {
 
 test("every released export and member is still there", () => {
   const now = surface();
-  if (release) writeFileSync(RECORD, [...now, ""].join("\n"));
   const record = readFileSync(RECORD, "utf8").trimEnd().split("\n");
   assert.deepEqual(record.filter((line) => !now.has(line)), []);
+  if (process.env.RECORD_RELEASE) writeFileSync(RECORD, [...now, ""].join("\n"));
 
   const values = record.filter((line) => line.startsWith("value ")).map((line) => line.slice("value ".length));
   const built = createRequire(import.meta.url)("webcl");
