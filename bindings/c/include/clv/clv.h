@@ -83,7 +83,7 @@ typedef enum {
  *
  * Returns NULL, without calling `notify`, and sets `errcode_ret` (which may be NULL) to
  *   CL_INVALID_VALUE     if `source` is NULL or empty, or any string is not UTF-8;
- *   CL_OUT_OF_RESOURCES  if no thread can be started, or the library meets a fault of its own.
+ *   CL_OUT_OF_RESOURCES  if no stack can be made, or the library meets a fault of its own.
  */
 CLV_API clv_program CLV_CALL clvValidate(
     const char *source, const char **extensions, const char **defines,

@@ -38,9 +38,9 @@ typedef cl_uint clv_option;
 /* The loop iterations allowed to each work-item; needs a status buffer. The default, 0, is any. */
 #define CLV_OPTION_LOOP_BUDGET 5
 /*
- * 1: start no thread. The caller then needs 1 MiB of free stack, and more in proportion if it
- * raises the limit on nesting or call depth. By default, 0, the work is done on a thread with a
- * stack that suits the limits, while the caller waits.
+ * 1: stay on the caller's stack, which then needs 1 MiB free, and more in proportion if it raises
+ * the limit on nesting or call depth. By default, 0, the calling thread switches to a stack that
+ * suits the limits if its own has too little left.
  */
 #define CLV_OPTION_USE_CALLER_STACK 6
 /* 1: accept all of OpenCL C 1.2, and not only what WebCL has of 1.1. Default 0. */
@@ -97,7 +97,7 @@ CLV_API cl_int CLV_CALL clvSetRule(clv_options options, const char *code, cl_uin
  *
  * Set `*text_ret` and `*length_ret` to bytes that last until the next call or the end of the
  * validation, or leave `*text_ret` NULL if there is no such file. Any result but CL_SUCCESS refuses the
- * program. Calls come while clvValidateWithOptions waits, perhaps on a thread of the library's.
+ * program. Calls come from within clvValidateWithOptions, perhaps on a stack of the library's.
  */
 typedef cl_int(CL_CALLBACK *clv_resolver)(
     void *user_data, const char *path, const char **text_ret, size_t *length_ret);
