@@ -37,10 +37,9 @@ impl Pocl {
         // OpenCL takes a length of 0 to mean that the text ends with a NUL.
         let source = format!("{source}\n");
         let program = Program::create_and_build_from_source(&self.0, &source, options)?;
-        let names = program
-            .kernel_names()
-            .split(';')
-            .filter(|name| !name.is_empty());
+        // With no kernel, PoCL leaves the list of names unwritten.
+        let count = program.get_num_kernels().unwrap();
+        let names = program.kernel_names().split(';').take(count);
         let mut names: Vec<_> = names.map(str::to_owned).collect();
         names.sort();
         Ok(names)
