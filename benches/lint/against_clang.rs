@@ -63,11 +63,8 @@ pub fn run(folder: &Path, other: Option<&str>) -> Result<(), String> {
     println!(
         "\n| Times faster | In total | Median program | Worst program |\n|---|---:|---:|---:|"
     );
-    let ratio = total(0) / together;
-    println!("| `webcl-validate` on all at once than `clang -fsyntax-only` | {ratio:.1} | | |");
     for (name, theirs, ours) in [
         ("`webcl-validate` on each than `clang -fsyntax-only`", 0, 1),
-        ("lint in process than `clang -fsyntax-only`", 0, 3),
         ("lint than libclang", 2, 3),
         ("lint with `-Wall` than libclang", 2, 5),
         ("validate and rewrite than libclang", 2, 4),
