@@ -16,7 +16,7 @@ const files = readdirSync(join(root, "test"), { recursive: true, encoding: "utf8
   .filter((file) => /\.test\.m?js$/.test(file))
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
   // Those choose for themselves, so a second run would show nothing new.
-  .filter((file) => process.env.WEBCL_ISOLATE !== "1" || !file.includes("isolation") || filters.length > 0)
+  .filter((file) => process.env.WEBCL_ISOLATE !== "1" || !/isolation|tarball/.test(file) || filters.length > 0)
   .sort();
 if (files.length === 0) {
   console.error(`no test file matches: ${filters.join(" ")}`);
