@@ -63,13 +63,8 @@ fn main() -> Result<(), Error> {
     ] {
         queue.enqueue_kernel(&kernel, NdRange::new([work_items]), Events::NONE)?;
         queue.read(&whole, &mut memory, Events::NONE)?;
-        let form = if kernel.ran_variant() {
-            "proven at launch, no checks"
-        } else {
-            "checked"
-        };
         println!(
-            "{work_items:>3} work-items: sum = {:?}  ({form})",
+            "{work_items:>3} work-items: sum = {:?}",
             &memory[sum..sum + 6]
         );
         expected[sum..sum + 6].copy_from_slice(&sums);

@@ -182,8 +182,8 @@ impl Kernel {
         })
     }
 
-    /// Whether the last launch ran a launch-proven variant, and not the checked kernel. This is
-    /// for tests and benchmarks, and is no part of WebCL.
+    /// Whether the last launch ran a variant, and not the checked kernel. A variant keeps the checks
+    /// that its launch needs. This is for tests and benchmarks, and is no part of WebCL.
     pub fn ran_variant(&self) -> bool {
         lock(&self.0.state)
             .as_ref()
